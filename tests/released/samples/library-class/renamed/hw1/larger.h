@@ -1,0 +1,2 @@
+/* The larger of two numbers. */
+int larger(int a, int b);
