@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import cache
 from typing import TYPE_CHECKING
 
 from grader.assignment.case_spec import CaseSpec
@@ -15,6 +14,7 @@ from grader.assignment.model import Assignment
 from grader.assignment.modules import Modules
 from grader.building.build import Build
 from grader.building.support import Support
+from grader.code_digest import judging_code_digest
 from grader.errors import SandboxError, UsageError
 from grader.judging.comparing import OutputJudge
 from grader.judging.examination import Examination
@@ -23,7 +23,6 @@ from grader.outcome import Outcome, TextFile, Toolchain
 from grader.prepare.reference import PythonReference, Reference
 from grader.prepare.tables import Answered, Prepared
 from grader.prepare.variants import PythonVariants, Variants
-from grader.resources import PACKAGE
 from grader.sandbox.protocol import Sandbox
 from grader.storage import cached, digest
 from grader.submission import Submission
@@ -37,11 +36,6 @@ if TYPE_CHECKING:
 
 MOST_CACHED_PREPARATIONS = 24
 _OVERLAPPING_STEPS = 4
-# The parts of the harness that a verdict or its feedback depends on.
-_JUDGING_CODE = (
-    *("assignment", "building", "feedback", "judging", "prepare", "runtime", "source_rules"),
-    *("values", "authoring.py", "comparers.py", "engine.py", "outcome.py"),
-)
 _FEEDBACK_FAILED = (
     "Some feedback could not be worked out, through no fault of yours; the score is not affected. "
     "Staff can see why by checking this submission with GRADER_DEBUG=1."
@@ -230,7 +224,7 @@ class Grader:
 
     @once
     def _inputs_key(self) -> str:
-        return digest(_judging_code_digest(), self.assignment.behaviour_digest, str(self.seed))
+        return digest(judging_code_digest(), self.assignment.behaviour_digest, str(self.seed))
 
     @once
     def _answer_book(self) -> "AnswerBook":
@@ -244,10 +238,3 @@ class Grader:
         from grader.feedback.reproducer import Reproducer
 
         return Explainer(self.modules, self.reference, self.variants, Reproducer(self.assignment))
-
-
-@cache
-def _judging_code_digest() -> str:
-    roots = [PACKAGE / name for name in _JUDGING_CODE]
-    paths = sorted(path for root in roots for path in (root, *root.rglob("*")))
-    return digest(*(path.read_bytes() for path in paths if path.suffix in (".py", ".c", ".h")))

@@ -8,13 +8,13 @@ from grader.assignment.model import Assignment
 from grader.batch.folder import BatchFolder, StudentFiles
 from grader.batch.store import Examined, OutcomeStore, unpack
 from grader.batch.summary import Summary, summarise
+from grader.code_digest import whole_code_digest
 from grader.gradebook.book import entry_of
 from grader.intake.student import Student
 from grader.outcome import Outcome, Problem
 from grader.render.gradescope import results_json
 from grader.render.html import report_html
 from grader.report import Report, Status
-from grader.resources import PACKAGE, TEMPLATES
 from grader.scoring import score, student_view
 from grader.storage import digest, write_atomically
 from grader.text import format_points
@@ -56,7 +56,7 @@ class PageWriter:
         self._settings = digest(
             assignment.spec.model_dump_json(),
             repr((assignment.argument, self._command, published, blank)),
-            _renderers_digest(),
+            whole_code_digest(),
         )
 
     def __call__(self, handin: Handin) -> Summary:
@@ -119,10 +119,3 @@ def _is_current(files: StudentFiles, stamp: str) -> bool:
         whole = all(page.stat().st_size for page in files.pages)
         return whole and files.stamp.read_bytes() == stamp.encode()
     return False
-
-
-def _renderers_digest() -> str:
-    """Changes with an upgrade of anything that shapes a page."""
-    paths = [*PACKAGE.glob("*.py"), *PACKAGE.glob("render/*.py"), *PACKAGE.glob("batch/*.py")]
-    paths += TEMPLATES.glob("report/*.*")
-    return digest(*(path.read_bytes() for path in sorted(paths)))

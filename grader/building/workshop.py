@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
+from grader.code_digest import judging_code_digest
 from grader.lazy import once
 from grader.sandbox.protocol import Command, Execution, Sandbox, Session
 from grader.storage import cached, digest
@@ -62,7 +63,8 @@ class Workshop:
             return pickle.dumps(execution)
 
         files = (part for item in sorted(command.files.items()) for part in item)
-        key = digest(self.fingerprint, repr((command.argv, command.collect)), *files)
+        settings = repr((command.argv, command.collect, sorted(command.environment.items())))
+        key = digest(judging_code_digest(), self.fingerprint, settings, command.stdin, *files)
         try:
             made: Execution = pickle.loads(cached("builds", key, run_it, keep=MOST_CACHED_BUILDS))
         except _Unsuccessful as failure:
