@@ -14,14 +14,14 @@ from benchmarks.floor import RecordingSandbox, write_script
 from benchmarks.timing import BenchmarkError
 from grader.assignment.loader import load_assignment
 from grader.assignment.model import Assignment
-from grader.engine import Grader
+from grader.bundle.portable import portable_assignment_files
+from grader.engine.grader import Grader
 from grader.intake.single import read_submission
-from grader.outcome import Verdict
-from grader.prepare.portable import portable_assignment_files
-from grader.report import Report, Status
+from grader.records.outcome import Verdict
+from grader.records.report import Report, Status
+from grader.records.submission import Submission
 from grader.sandbox.choose import choose_sandbox
 from grader.scoring import score
-from grader.submission import Submission
 
 SEED = 1
 # Waiting for a limit takes as long with a harness as without, which would flatter the ratios.

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from benchmarks.timing import BenchmarkError, timed
-from grader.resources import BUILT_IN_ASSIGNMENTS, DATA
+from grader.basics.resources import BUILT_IN_ASSIGNMENTS, DATA
 
 VERSION = "3.5.0"
 CASE_COUNT = 50

@@ -8,13 +8,13 @@ from contextlib import closing
 from functools import partial
 
 from grader.assignment.loader import built_in_names, load_assignment
-from grader.cores import usable_cores
-from grader.engine import Grader
+from grader.author_tools.validation.examples import example_folders
+from grader.basics.cores import usable_cores
+from grader.engine.grader import Grader
 from grader.errors import GraderError
 from grader.intake.single import read_submission
-from grader.outcome import Verdict
+from grader.records.outcome import Verdict
 from grader.sandbox.choose import choose_sandbox
-from grader.validation.examples import example_folders
 
 SANDBOXES = ("docker", "bubblewrap", "process")
 JOBS_FOR_EACH_CORE = 4

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader import __version__
-from grader.cores import usable_cores
+from grader.basics.cores import usable_cores
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from benchmarks.settings import Settings, why_not
 from benchmarks.table import Row
 from benchmarks.timing import GRADER, BenchmarkError, Timed, timed
 from grader.assignment.loader import load_assignment
-from grader.cores import usable_cores
+from grader.basics.cores import usable_cores
 
 SCALE_FACTOR = 10
 QUIET_BROWSER = (

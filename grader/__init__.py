@@ -7,8 +7,8 @@ if TYPE_CHECKING:
     from grader.api import grade
     from grader.authoring import Alike, OutsideContract, ProgramInput, ProgramOutput, Reading
     from grader.errors import AssignmentError, GraderError, SandboxError, UsageError
-    from grader.outcome import Verdict
-    from grader.report import Report, Status
+    from grader.records.outcome import Verdict
+    from grader.records.report import Report, Status
 
 __version__ = "0.1.0"
 __all__ = [
@@ -31,7 +31,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """Imports on first use: a student kit imports this package before its dependencies exist."""
     if name in __all__:
-        for module in ("errors", "authoring", "outcome", "report", "api"):
+        for module in ("errors", "authoring", "records.outcome", "records.report", "api"):
             if found := getattr(import_module(f"grader.{module}"), name, None):
                 return found
     raise AttributeError(f"module 'grader' has no attribute {name!r}")

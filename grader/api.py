@@ -5,9 +5,9 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from grader.assignment.loader import load_assignment
-from grader.engine import Grader
+from grader.engine.grader import Grader
 from grader.intake.single import read_submission
-from grader.report import Report
+from grader.records.report import Report
 from grader.sandbox.choose import choose_sandbox
 from grader.scoring import score
 

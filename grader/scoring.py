@@ -5,9 +5,9 @@ from dataclasses import replace
 from grader.assignment.case_spec import CaseSpec, PartSpec
 from grader.assignment.model import Assignment
 from grader.assignment.spec import Policies
-from grader.outcome import CaseOutcome, Outcome, Verdict
-from grader.report import CaseReport, PartReport, Penalty, Report, Status
-from grader.text import count_of, quoted
+from grader.basics.text import count_of, quoted
+from grader.records.outcome import CaseOutcome, Outcome, Verdict
+from grader.records.report import CaseReport, PartReport, Penalty, Report, Status
 
 _STATUS_OF_PROBLEM = {
     "missing": Status.MISSING,

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from grader.assignment.loader import load_assignment
-from grader.engine import Grader
+from grader.engine.grader import Grader
 from grader.errors import SandboxError
 from grader.sandbox.choose import open_sandbox
 

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from grader import code_digest
-from grader.resources import PACKAGE
+from grader.basics import code_digest
+from grader.basics.resources import PACKAGE
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.comparers import COMPARERS
-from grader.text import printable
+from grader.answers.comparers import COMPARERS
+from grader.basics.text import printable
 
 
 def compare(name, expected, actual, tolerance=1e-6):

@@ -2,10 +2,10 @@
 
 import pytest
 
+from grader.author_tools.validation.checks import check_assignment
+from grader.author_tools.validation.examples import departures
 from grader.intake.single import read_submission
 from grader.scoring import score
-from grader.validation.checks import check_assignment
-from grader.validation.examples import departures
 from tests.support import EXAMPLES, built_in, needs
 
 FOLDERS = [

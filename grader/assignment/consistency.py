@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.spec import AssignmentSpec
+from grader.assignment.values.calls import typed_call
+from grader.assignment.values.drawing import narrowed
+from grader.assignment.values.shapes import BadValue, Signature, shape_of, signature_of
 from grader.assignment.yaml_text import Document, Location
-from grader.text import did_you_mean, format_points
-from grader.values.calls import typed_call
-from grader.values.drawing import narrowed
-from grader.values.shapes import BadValue, Signature, shape_of, signature_of
+from grader.basics.text import did_you_mean, format_points
 
 Complaints = Iterator[tuple[Location, str]]
 

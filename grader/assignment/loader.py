@@ -9,9 +9,9 @@ from grader.assignment.consistency import check_consistency
 from grader.assignment.model import Assignment
 from grader.assignment.spec import AssignmentSpec
 from grader.assignment.yaml_text import Document, Location, read_document, validate
+from grader.basics.resources import BUILT_IN_ASSIGNMENTS
+from grader.basics.text import decode_saved_text, did_you_mean
 from grader.errors import AssignmentError
-from grader.resources import BUILT_IN_ASSIGNMENTS
-from grader.text import decode_saved_text, did_you_mean
 
 SPEC_FILE = "assignment.yaml"
 MOST_FILE_BYTES = 64 << 20

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from grader.assignment.spec import AssignmentSpec
-from grader.storage import digest
+from grader.basics.storage import digest
 
 _SCORING_POLICIES = {"warnings", "warning_deduction", "late_days_allowed", "late_penalty_percent"}
 

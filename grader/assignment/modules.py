@@ -14,9 +14,9 @@ from types import ModuleType
 from typing import Any, Literal
 
 from grader.assignment.model import Assignment
+from grader.assignment.values.shapes import BadValue
+from grader.basics.text import did_you_mean
 from grader.errors import AssignmentError, GraderError
-from grader.text import did_you_mean
-from grader.values.shapes import BadValue
 
 Role = Literal["reference", "generators", "reader", "feedback"]
 _serial_numbers = count()

@@ -12,7 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from grader.assignment.spec import AssignmentSpec
-from grader.values.shapes import BUILT_IN_TYPES
+from grader.assignment.values.shapes import BUILT_IN_TYPES
 
 SCHEMA_FILE = "assignment.schema.json"
 _DIALECT = "http://json-schema.org/draft-07/schema#"

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from grader.assignment.record import Record
+from grader.basics.text import closest_word, count_of, decode_saved_text, did_you_mean
 from grader.errors import AssignmentError
-from grader.text import closest_word, count_of, decode_saved_text, did_you_mean
 
 MOST_BYTES = 4 << 20
 # Aliases can make a small file stand for a huge one.

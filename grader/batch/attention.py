@@ -7,7 +7,7 @@ from enum import Enum
 from grader.batch.summary import Summary
 from grader.gradebook.grade import Grade
 from grader.intake.student import Student
-from grader.report import Status
+from grader.records.report import Status
 
 
 class Concern(Enum):

@@ -8,7 +8,7 @@ from grader.batch.pages import Handin
 from grader.errors import UsageError
 from grader.gradebook.roster import Roster, enrol
 from grader.intake.download import open_class
-from grader.submission import Submission
+from grader.records.submission import Submission
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from typing import Any
 from grader.batch.examiner import Examiner
 from grader.batch.pool import Fault, attempt, fault_of
 from grader.errors import SandboxError, UsageError
-from grader.submission import Submission
+from grader.records.submission import Submission
 
 CONNECT_SECONDS = 10
 CENSUS_SECONDS = 0.5

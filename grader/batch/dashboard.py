@@ -4,14 +4,14 @@ import statistics
 from urllib.parse import quote
 
 from grader import __version__
+from grader.basics.text import printable
 from grader.batch.attention import Concern
 from grader.batch.result import ClassResult
 from grader.batch.statistics import histogram
 from grader.intake.student import Student
+from grader.records.report import Status
 from grader.render.jinja import script_hash, template
 from grader.render.wording import VERDICT_LABELS
-from grader.report import Status
-from grader.text import printable
 
 STATUS_TONES = {
     Status.GRADED: "good",

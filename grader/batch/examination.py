@@ -7,7 +7,7 @@ from grader.batch.pool import Fault, Pool, run_tasks
 from grader.batch.progress import Meter
 from grader.batch.store import OutcomeStore
 from grader.errors import SandboxError
-from grader.submission import Submission
+from grader.records.submission import Submission
 
 
 def examine_all(

@@ -6,12 +6,13 @@ from functools import cached_property
 
 from grader.assignment.model import Assignment
 from grader.batch.store import Examined, pack
-from grader.engine import Grader
+from grader.engine.grader import Grader
 from grader.errors import SandboxError
-from grader.outcome import Toolchain
+from grader.languages.c.select.selection import select_submission
+from grader.records.outcome import Toolchain
+from grader.records.submission import Submission
 from grader.sandbox.choose import choose_sandbox
 from grader.sandbox.protocol import Sandbox
-from grader.submission import Submission, select_submission
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.basics.storage import write_atomically
 from grader.errors import UsageError
-from grader.storage import write_atomically
 
 FORMAT_VERSION = 1
 MANIFEST = "batch.json"

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from grader.batch.summary import BUILD_TAG, Behaviour, Summary
-from grader.outcome import Advice, CaseOutcome, Finding
-from grader.report import Report
+from grader.records.outcome import Advice, CaseOutcome, Finding
+from grader.records.report import Report
 
 MAX_GROUPS = 80
 MAX_FINDINGS = 2

@@ -9,13 +9,13 @@ from datetime import datetime
 from pydantic import TypeAdapter, ValidationError
 
 from grader.assignment.spec import AssignmentSpec
+from grader.basics.storage import write_atomically
+from grader.basics.text import format_points
 from grader.batch.folder import BatchFolder
 from grader.batch.regrade import Move, Standing, Standings, moves_between
 from grader.batch.summary import Summary
 from grader.gradebook.grade import Grade
 from grader.gradebook.table import csv_text, guarded
-from grader.storage import write_atomically
-from grader.text import format_points
 
 CHANGES_HEADER = ("student", "before", "after", "total_before", "total_after", "cause", "cases")
 # The dashboard shows no more, and the CSV file has them all.

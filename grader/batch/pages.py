@@ -5,19 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from grader.assignment.model import Assignment
+from grader.basics.code_digest import whole_code_digest
+from grader.basics.storage import digest, write_atomically
+from grader.basics.text import format_points
 from grader.batch.folder import BatchFolder, StudentFiles
 from grader.batch.store import Examined, OutcomeStore, unpack
 from grader.batch.summary import Summary, summarise
-from grader.code_digest import whole_code_digest
 from grader.gradebook.book import entry_of
 from grader.intake.student import Student
-from grader.outcome import Outcome, Problem
+from grader.records.outcome import Outcome, Problem
+from grader.records.report import Report, Status
 from grader.render.gradescope import results_json
 from grader.render.html import report_html
-from grader.report import Report, Status
 from grader.scoring import score, student_view
-from grader.storage import digest, write_atomically
-from grader.text import format_points
 
 # The fault's own words are for staff: they may quote a hidden input or a path.
 _ERROR_FOR_STUDENT = "The grader failed on this submission. That is not your fault: ask the staff."

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Protocol, TypeVar
 
+from grader.basics.text import clip, printable
 from grader.errors import GraderError
-from grader.text import clip, printable
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

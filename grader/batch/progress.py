@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 from rich.text import Text
 
-from grader.text import printable
+from grader.basics.text import printable
 
 REDRAW_SECONDS = 0.2
 LOG_LINE_SECONDS = 15

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from grader.basics.text import format_points
 from grader.batch.summary import PASSED
-from grader.report import Status
-from grader.text import format_points
+from grader.records.report import Status
 
 
 @dataclass(frozen=True)

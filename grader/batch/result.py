@@ -10,9 +10,9 @@ from grader.batch.history import Regrade
 from grader.batch.statistics import CaseRate
 from grader.batch.summary import Summary
 from grader.gradebook.grade import Grade
-from grader.outcome import Toolchain
+from grader.records.outcome import Toolchain
+from grader.records.report import Status
 from grader.render.wording import Notice
-from grader.report import Status
 
 
 @dataclass(frozen=True)

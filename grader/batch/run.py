@@ -7,6 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignment.model import Assignment
+from grader.basics.cores import usable_cores
+from grader.basics.storage import write_atomically
+from grader.basics.text import count_of
 from grader.batch.attention import attention_queue
 from grader.batch.class_list import ClassList, read_class
 from grader.batch.cluster_pool import ClusterPool
@@ -24,19 +27,16 @@ from grader.batch.result import ClassResult
 from grader.batch.statistics import case_rates
 from grader.batch.store import OutcomeStore
 from grader.batch.summary import Summary
-from grader.cores import usable_cores
-from grader.engine import Grader
+from grader.engine.grader import Grader
 from grader.errors import SandboxError
 from grader.gradebook.book import write_gradebook
 from grader.gradebook.lateness import Deadline
 from grader.gradebook.roster import Roster
-from grader.outcome import Outcome, Problem, Toolchain
+from grader.records.outcome import Outcome, Problem, Toolchain
+from grader.records.submission import Submission
 from grader.render.wording import Notice
 from grader.sandbox.choose import choose_sandbox
 from grader.sandbox.protocol import Sandbox
-from grader.storage import write_atomically
-from grader.submission import Submission
-from grader.text import count_of
 
 
 @dataclass(frozen=True)

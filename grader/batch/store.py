@@ -8,11 +8,11 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from grader.basics.resources import PACKAGE
+from grader.basics.storage import digest, write_atomically
 from grader.errors import SandboxError
-from grader.outcome import Outcome
+from grader.records.outcome import Outcome
 from grader.render.highlight import highlight
-from grader.resources import PACKAGE
-from grader.storage import digest, write_atomically
 
 
 @dataclass(frozen=True)

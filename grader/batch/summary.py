@@ -3,11 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from grader.basics.storage import digest
+from grader.basics.text import format_points
 from grader.gradebook.book import Entry
-from grader.outcome import CaseOutcome, Verdict
-from grader.report import Report
-from grader.storage import digest
-from grader.text import format_points
+from grader.records.outcome import CaseOutcome, Verdict
+from grader.records.report import Report
 
 PASSED, FAILED, UNDECIDED = "P", "F", "-"
 BUILD_TAG = "build"

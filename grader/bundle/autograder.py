@@ -6,16 +6,16 @@ from pathlib import Path
 
 from grader.assignment.loader import load_assignment
 from grader.assignment.model import Assignment
+from grader.basics.storage import write_atomically
 from grader.bundle.manifest import ASSIGNMENT
 from grader.bundle.model_solution import require_model_to_pass
-from grader.engine import Grader
+from grader.engine.grader import Grader
 from grader.errors import GraderError, SandboxError
 from grader.intake.single import read_submission
-from grader.outcome import Outcome, Problem
+from grader.records.outcome import Outcome, Problem
 from grader.render.gradescope import results_json
 from grader.sandbox.choose import choose_sandbox
 from grader.scoring import score
-from grader.storage import write_atomically
 
 # What students type in their kit.
 COMMAND = "python3 check.py"

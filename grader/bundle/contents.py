@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
-from grader import resources
 from grader.assignment.spec import AssignmentSpec
+from grader.basics import resources
 from grader.bundle.manifest import ASSIGNMENT, HARNESS, with_manifest
 from grader.errors import UsageError
 from grader.render.jinja import template

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from grader.basics.storage import digest, write_atomically
 from grader.bundle.manifest import HARNESS
 from grader.errors import SandboxError
-from grader.storage import digest, write_atomically
 
 LOCK_FILE = "grader/data/requirements.lock"
 # Written last, so an environment without it is the remains of an interrupted set-up.

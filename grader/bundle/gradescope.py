@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grader.assignment.model import Assignment
 from grader.assignment.spec import AssignmentSpec
 from grader.bundle.contents import bundle_contents, verbatim
-from grader.prepare.portable import portable_assignment_files
+from grader.bundle.portable import portable_assignment_files
 
 DEFAULT_TIER_MB = 768
 HARNESS_MB = 200

@@ -4,8 +4,11 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from grader.answers.answer_book import AnswerBook
 from grader.assignment.loader import load_assignment
 from grader.assignment.model import Assignment
+from grader.basics.storage import write_atomically
+from grader.basics.text import format_points
 from grader.bundle.contents import (
     bundle_contents,
     compilers,
@@ -13,19 +16,16 @@ from grader.bundle.contents import (
     rendered,
     verbatim,
 )
+from grader.bundle.kit_assignment import kit_assignment_files
 from grader.bundle.leaks import Leak, find_leaks
-from grader.bundle.likeness import phrases
 from grader.bundle.manifest import HARNESS
 from grader.bundle.model_solution import require_model_to_pass
-from grader.engine import Grader
+from grader.bundle.phrases import phrases
+from grader.engine.grader import Grader
 from grader.errors import AssignmentError, UsageError
-from grader.prepare.answer_book import AnswerBook
-from grader.prepare.kit import kit_assignment_files
+from grader.languages.c.select.selection import select_submission
 from grader.sandbox.protocol import Sandbox
 from grader.scoring import score
-from grader.storage import write_atomically
-from grader.submission import select_submission
-from grader.text import format_points
 
 FOLDER = ".grader"
 COMMAND = "python3 check.py"

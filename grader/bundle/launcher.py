@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from grader.basics.storage import cache_folder
+from grader.basics.text import printable
 from grader.bundle.environment import ensure_environment, environment_key
 from grader.bundle.manifest import ASSIGNMENT, read_intact
 from grader.errors import GraderError
-from grader.storage import cache_folder
-from grader.text import printable
 
 INTERRUPTED = 130
 

@@ -9,12 +9,12 @@ import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from grader import resources
 from grader.assignment.loader import load_assignment
 from grader.assignment.model import Assignment
-from grader.bundle.likeness import Phrases, phrases
+from grader.basics import resources
+from grader.basics.text import decode_saved_text
+from grader.bundle.phrases import Phrases, phrases
 from grader.bundle.withheld import Document, Secret, secrets_of
-from grader.text import decode_saved_text
 
 # What a solution could be inside without showing as text, by how such a file starts.
 _OPAQUE = {

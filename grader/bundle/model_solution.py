@@ -1,13 +1,13 @@
 """Proving a bundle on the one submission whose grade is known."""
 
+from grader.answers.solution import model_solution
 from grader.assignment.model import Assignment
-from grader.engine import Grader
+from grader.basics.text import clip, format_points
+from grader.engine.grader import Grader
 from grader.errors import AssignmentError
-from grader.outcome import Verdict
-from grader.prepare.solution import model_solution
-from grader.report import Report
+from grader.records.outcome import Verdict
+from grader.records.report import Report
 from grader.scoring import score
-from grader.text import clip, format_points
 
 LISTED_CASES = 10
 SHOWN_COMPILER_CHARACTERS = 2000

@@ -8,7 +8,8 @@ from typing import Any, Protocol
 
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.model import Assignment
-from grader.bundle.likeness import (
+from grader.basics.text import decode_saved_text
+from grader.bundle.phrases import (
     Phrases,
     function_bodies,
     phrases,
@@ -16,7 +17,6 @@ from grader.bundle.likeness import (
     share_found,
 )
 from grader.intake.single import read_submission
-from grader.text import decode_saved_text
 
 # An earlier draft of a file, or a copy with a few edits, still has this share of its phrases.
 SHARE_OF_A_COPY = 0.8

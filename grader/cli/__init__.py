@@ -7,8 +7,8 @@ import os
 import sys
 from importlib import import_module
 
+from grader.basics.text import printable
 from grader.errors import GraderError
-from grader.text import printable
 
 COMMANDS = ("check", "batch", "export", "bundle", "validate", "new", "schema", "doctor")
 INTERRUPTED = 130

@@ -53,12 +53,12 @@ def batch(
     import signal
 
     from grader.assignment.loader import load_assignment
-    from grader.batch.closing_words import print_closing_words
     from grader.batch.progress import Display
     from grader.batch.run import BatchOptions, run_batch
+    from grader.cli.batch_report import print_closing_words
     from grader.gradebook.lateness import parse_deadline
     from grader.gradebook.roster import read_roster
-    from grader.report import Status
+    from grader.records.report import Status
 
     if timezone is not None and due is None:
         raise UsageError("--timezone has no effect without --due. Give both, or neither.")

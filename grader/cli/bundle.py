@@ -39,12 +39,12 @@ def bundle(
 ) -> None:
     """Pack an assignment for Gradescope, or as a kit for students."""
     from grader.assignment.loader import load_assignment
+    from grader.basics.storage import write_atomically
+    from grader.basics.text import count_of, printable
     from grader.bundle.archive import zipped
     from grader.bundle.gradescope import gradescope_bundle, tier_warning
     from grader.bundle.kit import student_kit
     from grader.sandbox.choose import choose_sandbox
-    from grader.storage import write_atomically
-    from grader.text import count_of, printable
 
     loaded = load_assignment(assignment)
     spec = loaded.spec

@@ -32,7 +32,7 @@ def check(
     ] = None,
 ) -> None:
     """Grade one submission."""
-    from grader.checking import Check, Outputs
+    from grader.cli.checking import Check, Outputs
 
     outputs = Outputs(out, junit, classroom50, everything)
     work = Check(assignment, path, sandbox.value, seed, only, outputs)

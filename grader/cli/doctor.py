@@ -16,7 +16,7 @@ def doctor(
     """Show which sandboxes and tools work here, and how to install the rest."""
     from rich.console import Console
 
-    from grader.doctor import examine_machine
+    from grader.cli.doctor_report import examine_machine
 
     if not examine_machine(sandbox.value, Console(highlight=False)):
         raise typer.Exit(SandboxError.exit_status)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from grader.basics.text import count_of, printable
 from grader.errors import UsageError
-from grader.text import count_of, printable
 
 
 class Lms(str, Enum):
@@ -41,11 +41,11 @@ def export(
     It reads marks.csv as it is now. Work that is unmarked, needs review or met an error is named
     and left out, and the exit status is then 1.
     """
+    from grader.basics.storage import write_atomically
     from grader.gradebook.book import GRADES_FILE, RESULTS_FILE, read_gradebook, write_grades
     from grader.gradebook.export import fill_sheet, summary
     from grader.gradebook.lms_sheets import HOW_TO_DOWNLOAD, read_sheet
     from grader.gradebook.marks import MARKS_FILE
-    from grader.storage import write_atomically
 
     book = read_gradebook(folder)
     if download is None:

@@ -30,10 +30,10 @@ def new(
     """Start an assignment from your solution: cases, driver and starter."""
     from contextlib import closing
 
+    from grader.author_tools.scaffold.create import create_assignment, read_request
+    from grader.author_tools.scaffold.summary import summary_of
+    from grader.basics.text import printable
     from grader.sandbox.choose import choose_sandbox
-    from grader.scaffold.create import create_assignment, read_request
-    from grader.scaffold.summary import summary_of
-    from grader.text import printable
 
     sources = read_request(folder, solution, header)
     with closing(choose_sandbox(sandbox.value, allow_unprotected=True)) as chosen:

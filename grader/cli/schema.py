@@ -30,7 +30,7 @@ def schema(
     from grader.assignment.key_table import key_table
     from grader.assignment.schema import schema_text
     from grader.assignment.spec import AssignmentSpec, Mistake, Pattern
-    from grader.validation.examples import StatedVerdict
+    from grader.author_tools.validation.examples import StatedVerdict
 
     records = {
         YamlFile.assignment: AssignmentSpec,

@@ -34,11 +34,11 @@ def validate(
     from contextlib import closing
 
     from grader.assignment.loader import load_assignment
-    from grader.cores import usable_cores
-    from grader.engine import Grader
+    from grader.author_tools.validation.checks import run_checks
+    from grader.basics.cores import usable_cores
+    from grader.basics.text import count_of, printable
+    from grader.engine.grader import Grader
     from grader.sandbox.choose import choose_sandbox
-    from grader.text import count_of, printable
-    from grader.validation.checks import run_checks
 
     loaded = load_assignment(assignment)
     with closing(choose_sandbox(sandbox.value, allow_unprotected=True)) as chosen:
@@ -63,6 +63,6 @@ def validate(
         if failed:
             raise typer.Exit(1)
         if mutate:
-            from grader.mutation.run import report_mutants
+            from grader.cli.mutant_report import report_mutants
 
             report_mutants(grader, jobs)

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from grader.answers.reference import Reference
+from grader.answers.variants import Variants
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.modules import Modules
 from grader.assignment.spec import Mistake
+from grader.basics.text import count_of
 from grader.feedback.call_patterns import CallPatterns
 from grader.feedback.diagnosis import follows_from_base, mistakes_in_calls, mistakes_in_runs
 from grader.feedback.evidence import Evidence, gather
@@ -12,11 +15,8 @@ from grader.feedback.probing import Prober
 from grader.feedback.root_causes import trace_root_causes
 from grader.feedback.run_patterns import describe_runs
 from grader.judging.examination import Examination
-from grader.judging.programs import key_of
-from grader.outcome import Advice, CaseOutcome, Verdict
-from grader.prepare.reference import Reference
-from grader.prepare.variants import Variants
-from grader.text import count_of
+from grader.languages.programs import key_of
+from grader.records.outcome import Advice, CaseOutcome, Verdict
 
 _FAULT_NAMES = {
     Verdict.MISSING: "not defined",

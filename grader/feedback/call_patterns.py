@@ -5,13 +5,13 @@ from itertools import islice
 
 from grader.assignment.modules import Modules
 from grader.assignment.spec import Pattern
+from grader.assignment.values.notation import text_of
+from grader.assignment.values.rows import spread
+from grader.assignment.values.shapes import BadValue, Signature, Value
+from grader.assignment.values.wire import decode_call, decode_values, encode_call
 from grader.feedback.evidence import Evidence
 from grader.feedback.probing import Prober
 from grader.judging.trials import differing_outputs
-from grader.values.notation import text_of
-from grader.values.rows import spread
-from grader.values.shapes import BadValue, Signature, Value
-from grader.values.wire import decode_call, decode_values, encode_call
 
 CALLS_VARIED = 12
 VARIATIONS_OF_A_CALL = 24

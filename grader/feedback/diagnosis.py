@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
+from grader.answers.comparing import OutputJudge
+from grader.answers.variants import Variants
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.spec import AssignmentSpec, Mistake
+from grader.assignment.values.rows import spread
+from grader.assignment.values.shapes import Signature
+from grader.assignment.values.wire import decode_call, encode_call
 from grader.feedback.evidence import Evidence
 from grader.feedback.probing import Prober
-from grader.judging.comparing import OutputJudge
 from grader.judging.program_cases import RunTrial
-from grader.judging.programs import output_of
 from grader.judging.trials import differing_outputs
-from grader.outcome import Verdict
-from grader.prepare.variants import Variants
-from grader.values.rows import spread
-from grader.values.shapes import Signature
-from grader.values.wire import decode_call, encode_call
+from grader.languages.programs import output_of
+from grader.records.outcome import Verdict
 
 MOST_FAILURES_TRACED = 1000
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grader.assignment.case_spec import CaseSpec
+from grader.assignment.values.rows import WINDOW_ROWS, spread
+from grader.assignment.values.shapes import Signature
+from grader.assignment.values.wire import END, function_number
+from grader.basics.text import count_of
 from grader.feedback.probing import Answered
 from grader.judging.trials import Trial
-from grader.text import count_of
-from grader.values.rows import WINDOW_ROWS, spread
-from grader.values.shapes import Signature
-from grader.values.wire import END, function_number
 
 WRONG_SAMPLED_IN_A_CASE = 150
 RIGHT_SAMPLED_IN_A_CASE = 100

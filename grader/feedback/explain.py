@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from grader.answers.reference import Reference
+from grader.answers.variants import Variants
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.modules import Modules
 from grader.feedback.advisor import Advisor
-from grader.feedback.exhibits import CallExhibits, improve_runs
+from grader.feedback.counterexamples import CallExhibits, improve_runs
 from grader.feedback.probing import Prober
 from grader.feedback.reproducer import Reproducer
 from grader.judging.examination import Examination
-from grader.outcome import Advice, Verdict
-from grader.prepare.reference import Reference
-from grader.prepare.variants import Variants
+from grader.records.outcome import Advice, Verdict
 
 
 @dataclass(frozen=True)

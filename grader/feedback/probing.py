@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.judging.driver import Driver, Job, JobEnding, JobResult
+from grader.answers.reference import Reference
+from grader.assignment.values.rows import Rows
+from grader.assignment.values.shapes import Signature
 from grader.judging.trials import differing_outputs
-from grader.prepare.reference import Reference
-from grader.values.rows import Rows
-from grader.values.shapes import Signature
+from grader.languages.c.driver import Driver, Job, JobEnding, JobResult
 
 # A probe that times out is not asked again with the full limit.
 GROUP = "probes"

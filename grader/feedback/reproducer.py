@@ -5,12 +5,12 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from grader.assignment.model import Assignment
+from grader.assignment.values.notation import text_of
+from grader.assignment.values.shapes import signatures_of
+from grader.assignment.values.wire import decode_call, decode_values
+from grader.basics.lazy import once
 from grader.errors import AssignmentError
-from grader.lazy import once
-from grader.outcome import TextFile
-from grader.values.notation import text_of
-from grader.values.shapes import signatures_of
-from grader.values.wire import decode_call, decode_values
+from grader.records.outcome import TextFile
 
 if TYPE_CHECKING:
     import jinja2

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.judging.examination import Examination
-from grader.outcome import Advice, Verdict
+from grader.records.outcome import Advice, Verdict
 
 # These are already charged to the function in which they occur, and change no caller's answers.
 _OWN_FAULTS = (Verdict.MEMORY_ERROR, Verdict.BANNED, Verdict.LEAKED)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from grader.answers.reference import Reference
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.modules import Modules
 from grader.assignment.spec import Pattern
 from grader.authoring import ProgramOutput
 from grader.judging.program_cases import ProgramCases, RunTrial
-from grader.prepare.reference import Reference
 
 RUNS_VARIED = 3
 VARIATIONS_OF_A_RUN = 4

@@ -5,17 +5,17 @@ from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
+from grader.answers.reference import Reference
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.modules import Modules
+from grader.assignment.values.shapes import Shape, Signature
+from grader.assignment.values.wire import decode_call, encode_call
 from grader.authoring import ProgramInput, ProgramOutput
 from grader.feedback.probing import Answered, Prober, last_reply
 from grader.feedback.simpler import simpler_inputs
-from grader.judging.driver import JobEnding
 from grader.judging.program_cases import ProgramCases, RunTrial
 from grader.judging.trials import differing_outputs
-from grader.prepare.reference import Reference
-from grader.values.shapes import Shape, Signature
-from grader.values.wire import decode_call, encode_call
+from grader.languages.c.driver import JobEnding
 
 MOST_CALL_ROUNDS = 40
 CALLS_IN_A_ROUND = 48

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 
-from grader.values.drawing import DEFAULT_ALPHABET, order_key, sized
-from grader.values.shapes import Shape, Value
+from grader.assignment.values.drawing import DEFAULT_ALPHABET, order_key, sized
+from grader.assignment.values.shapes import Shape, Value
 
 MOST_PIECES = 8
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from grader.assignment.model import Assignment
+from grader.basics.storage import write_atomically
+from grader.basics.text import count_of, format_points, printable
 from grader.errors import UsageError
 from grader.gradebook.entry import Entry, entry_of
 from grader.gradebook.grade import Grade, grade_of
@@ -16,9 +18,7 @@ from grader.gradebook.lateness import Deadline, LatePolicy
 from grader.gradebook.marks import MARKS_FILE, Mark, MarkSheet
 from grader.gradebook.marks_file import update_marks
 from grader.gradebook.table import csv_text, guarded, read_bytes
-from grader.storage import write_atomically
-from grader.submission.record import listed
-from grader.text import count_of, format_points, printable
+from grader.records.submission import listed
 
 __all__ = ["Entry", "Gradebook", "entry_of", "read_gradebook", "write_gradebook", "write_grades"]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.intake.student import Student
-from grader.report import Report, Status
+from grader.records.report import Report, Status
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from grader.basics.text import count_of, format_points
 from grader.errors import UsageError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grade import Grade
@@ -9,8 +10,7 @@ from grader.gradebook.lms_sheets import Sheet
 from grader.gradebook.matching import match_students, may_be_a_teams
 from grader.gradebook.people import Listed
 from grader.gradebook.table import Row, is_blank, parse_number
-from grader.report import Status
-from grader.text import count_of, format_points
+from grader.records.report import Status
 
 NOTHING_HANDED_IN = "Missing: Nothing was handed in."
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from grader.basics.text import format_points, printable
 from grader.gradebook.entry import Entry
 from grader.gradebook.lateness import LatePolicy, lateness_of
 from grader.gradebook.marks import MARKS_FILE, Mark
 from grader.intake.student import Student
-from grader.report import Status
-from grader.text import format_points, printable
+from grader.records.report import Status
 
 UNMARKED = "The manual points are not marked."
 OUTDATED = (

@@ -5,10 +5,10 @@ import zoneinfo
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 
+from grader.basics.text import count_of
 from grader.errors import UsageError
-from grader.intake.moments import parse_moment
+from grader.intake.dates import parse_moment
 from grader.intake.student import Student
-from grader.text import count_of
 
 # These exist as zones, but never change to summer time, which is not what anyone means by them.
 _MISLEADING_ZONES = ("est", "mst")

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from grader.basics.storage import digest
+from grader.basics.text import format_points
 from grader.gradebook.entry import Entry
 from grader.gradebook.matching import id_key
 from grader.gradebook.roster import MAX_DAYS
 from grader.gradebook.table import Row, Table, is_blank, known_headings, parse_number, parse_table
-from grader.storage import digest
-from grader.text import format_points
 
 MARKS_FILE = "marks.csv"
 # In the order of a new file. `version` is last, so that a stray comma pushes it out of the table.

@@ -6,11 +6,11 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from grader.basics.storage import digest, write_atomically
 from grader.gradebook.entry import Entry
 from grader.gradebook.marks import COLUMNS, MARKS_FILE, MarkSheet, version_of
 from grader.gradebook.matching import id_key
 from grader.gradebook.table import Row, csv_text, guarded, guarded_once, is_blank, read_bytes
-from grader.storage import digest, write_atomically
 
 HISTORY_FOLDER = "marks-history"
 

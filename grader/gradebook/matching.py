@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from grader.gradebook.people import Listed
 from grader.intake.student import Person, Student
-from grader.submission.record import listed
+from grader.records.submission import listed
 
 MAX_PREFIX_WORDS = 8
 

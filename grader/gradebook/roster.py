@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from grader.basics.text import printable
 from grader.errors import UsageError
 from grader.gradebook.matching import id_key, match_students
 from grader.gradebook.people import IDENTITY_COLUMNS, Listed, people_in
@@ -19,9 +20,8 @@ from grader.gradebook.table import (
     parse_table,
     read_bytes,
 )
-from grader.intake.moments import day_comes_first, moment_or_none, parse_moment
+from grader.intake.dates import day_comes_first, moment_or_none, parse_moment
 from grader.intake.student import Person, Student, assign_ids
-from grader.text import printable
 
 MAX_DAYS = 365
 _LATENESS_COLUMNS = {

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.basics.text import decode_saved_text, printable
 from grader.errors import UsageError
-from grader.text import decode_saved_text, printable
 
 MAX_TABLE_MB = 50
 MAX_TITLE_ROWS = 20

@@ -18,7 +18,7 @@ from functools import partial
 from typing import IO
 
 from grader.intake.tree import OUTSIDE, File, Folder, Node, link, tidy_name
-from grader.submission.record import Unusable
+from grader.records.submission import Unusable
 
 MAX_ARCHIVE_MB = 100
 MAX_UNPACKED_MB = 100

@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from grader.assignment.model import Assignment
+from grader.basics.text import printable
 from grader.errors import UsageError
 from grader.intake.archives import is_archive, open_archive, open_zip
 from grader.intake.attempt import Attempt, Layout
@@ -16,11 +17,9 @@ from grader.intake.plain import is_one_submission, read_plain
 from grader.intake.single import read_upload
 from grader.intake.student import Student, assign_ids
 from grader.intake.tree import OUTSIDE, File, Folder, Node, disk_file, disk_folder
-from grader.outcome import Problem
-from grader.submission import Submission
-from grader.submission.names import is_clutter
-from grader.submission.record import Unusable, listed
-from grader.text import printable
+from grader.languages.file_names import is_clutter
+from grader.records.outcome import Problem
+from grader.records.submission import Submission, Unusable, listed
 
 MAX_WRAPPERS = 5
 # The strictest pattern comes first, and wins a tie.

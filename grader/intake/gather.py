@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from grader.intake.archives import MAX_UNPACKED_MB, is_archive, open_archive, unpacks_too_large
 from grader.intake.tree import OUTSIDE, File, Folder, Node
-from grader.submission.names import is_clutter
-from grader.submission.record import Unusable
-from grader.submission.source_text import MAX_SOURCE_MB, too_large
+from grader.languages.file_names import is_clutter
+from grader.languages.source_text import MAX_SOURCE_MB, too_large
+from grader.records.submission import Unusable
 
 MAX_ENTRIES = 5_000
 MAX_FOLDER_DEPTH = 20

@@ -7,12 +7,12 @@ from typing import Any
 
 import yaml
 
+from grader.basics.text import decode_saved_text
 from grader.errors import UsageError
 from grader.intake.attempt import Attempt, Layout
-from grader.intake.moments import moment_or_none
+from grader.intake.dates import moment_or_none
 from grader.intake.student import Person
 from grader.intake.tree import File, Node
-from grader.text import decode_saved_text
 
 METADATA = "submission_metadata.yml"
 MAX_METADATA_MB = 500

@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
 
+from grader.basics.text import decode_saved_text
 from grader.intake.attempt import Attempt, Layout
-from grader.intake.moments import moment_or_none
+from grader.intake.dates import moment_or_none
 from grader.intake.student import Person
 from grader.intake.tree import File, Folder, Node
-from grader.submission.record import Unusable
-from grader.text import decode_saved_text
+from grader.records.submission import Unusable
 
 MAX_RECEIPT_BYTES = 2**20
 

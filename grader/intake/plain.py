@@ -9,10 +9,16 @@ from grader.intake.archives import is_archive, without_archive_suffix
 from grader.intake.attempt import Attempt, Layout
 from grader.intake.student import Person
 from grader.intake.tree import OUTSIDE, File, Folder, Node
-from grader.submission.names import HEADER_SUFFIXES, UNIT_SUFFIXES, could_be, split_name, suffix_of
-from grader.submission.outline import defines_main
-from grader.submission.record import Unusable
-from grader.submission.source_text import MAX_SOURCE_MB, convert_source
+from grader.languages.c.select.outline import defines_main
+from grader.languages.file_names import (
+    HEADER_SUFFIXES,
+    UNIT_SUFFIXES,
+    could_be,
+    split_name,
+    suffix_of,
+)
+from grader.languages.source_text import MAX_SOURCE_MB, convert_source
+from grader.records.submission import Unusable
 
 _PROJECT_FOLDERS = ("src", "source", "include", "lib", "test", "tests", "build", "bin", "debug")
 

@@ -9,8 +9,8 @@ from grader.errors import UsageError
 from grader.intake.archives import is_archive
 from grader.intake.gather import Files, gather_upload, gather_working_folder
 from grader.intake.tree import Node, disk_file, disk_folder, tidy_name
-from grader.submission import Submission, select_file, select_submission
-from grader.submission.record import Unusable
+from grader.languages.c.select.selection import select_file, select_submission
+from grader.records.submission import Submission, Unusable
 
 
 def read_submission(assignment: Assignment, path: Path | None) -> Submission:

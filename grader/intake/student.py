@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from grader.storage import digest
-from grader.submission.names import folded
-from grader.text import printable
+from grader.basics.storage import digest
+from grader.basics.text import printable
+from grader.languages.file_names import folded
 
 MAX_ID_BYTES = 200
 

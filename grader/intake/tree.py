@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from grader.submission.record import Unusable
+from grader.records.submission import Unusable
 
 # The name of the node under which an archive's entries that point outside it are put.
 OUTSIDE = ".."

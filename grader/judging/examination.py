@@ -5,18 +5,18 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import TypeVar
 
+from grader.answers.comparing import OutputJudge
+from grader.answers.tables import Prepared
 from grader.assignment.case_spec import CaseSpec
-from grader.building.build import Build, Built
-from grader.judging.comparing import OutputJudge
-from grader.judging.driver import Tool
+from grader.assignment.values.shapes import signatures_of
+from grader.basics.lazy import once
 from grader.judging.function_cases import FunctionCases, banned_finding
 from grader.judging.memory_cases import NOT_WORTH_REPEATING, judge_memory
 from grader.judging.program_cases import ProgramCases
 from grader.judging.tool_runs import ToolRun, repeat_calls, repeat_runs
-from grader.lazy import once
-from grader.outcome import CaseOutcome, Verdict
-from grader.prepare.tables import Prepared
-from grader.values.shapes import signatures_of
+from grader.languages.c.build.build import Build, Built
+from grader.languages.c.driver import Tool
+from grader.records.outcome import CaseOutcome, Verdict
 
 T = TypeVar("T")
 
@@ -157,7 +157,7 @@ class Examination:
         return sorted(self.build.symbols.undefined.intersection(banned))
 
     def _check_rule(self, case: CaseSpec) -> CaseOutcome:
-        from grader.source_rules import check_rule
+        from grader.languages.c.rules import check_rule
 
         assert case.rule is not None
         result = check_rule(case.rule, self.build.listing.sources)

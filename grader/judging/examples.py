@@ -3,16 +3,16 @@
 import shlex
 from collections.abc import Mapping, Sequence
 
+from grader.answers.comparing import Comparison
+from grader.assignment.values.calls import typed_calls
+from grader.assignment.values.notation import show, text_of
+from grader.assignment.values.shapes import BadValue, Signature, Value
+from grader.assignment.values.wire import decode_call, decode_values
 from grader.authoring import ProgramInput
-from grader.judging.comparing import Comparison
+from grader.basics.text import clip, printable
 from grader.judging.trials import Trial, differing_outputs
-from grader.outcome import Example, Shown, TextFile
+from grader.records.outcome import Example, Shown, TextFile
 from grader.sandbox.protocol import Execution
-from grader.text import clip, printable
-from grader.values.calls import typed_calls
-from grader.values.notation import show, text_of
-from grader.values.shapes import BadValue, Signature, Value
-from grader.values.wire import decode_call, decode_values
 
 MOST_PRINTED_CHARACTERS = 4000
 MOST_EARLIER_CALLS = 40

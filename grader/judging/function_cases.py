@@ -3,19 +3,19 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from grader.answers.tables import CallTable
 from grader.assignment.case_spec import CaseSpec
-from grader.building.build import Build
-from grader.building.symbols import locate, reached_by
-from grader.judging.driver import Driver, Job, Leak
+from grader.assignment.values.shapes import Signature
+from grader.assignment.values.wire import function_number
+from grader.basics.lazy import once
+from grader.basics.storage import digest
+from grader.basics.text import count_of
 from grader.judging.examples import trial_example
 from grader.judging.trials import Trial, judge_job
-from grader.lazy import once
-from grader.outcome import CaseOutcome, Finding, Verdict
-from grader.prepare.tables import CallTable
-from grader.storage import digest
-from grader.text import count_of
-from grader.values.shapes import Signature
-from grader.values.wire import function_number
+from grader.languages.c.build.build import Build
+from grader.languages.c.build.symbols import locate, reached_by
+from grader.languages.c.driver import Driver, Job, Leak
+from grader.records.outcome import CaseOutcome, Finding, Verdict
 
 
 class FunctionCases:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from grader.assignment.case_spec import CaseSpec
-from grader.building.build import Build
-from grader.judging.tool_reports import Fault
 from grader.judging.tool_runs import ToolRun
-from grader.outcome import CaseOutcome, Finding, Verdict
+from grader.languages.c.build.build import Build
+from grader.languages.c.memory.logs import Fault
+from grader.records.outcome import CaseOutcome, Finding, Verdict
 
 MOST_FINDINGS = 4
 _CUT_SHORT = "One memory tool ran out of time. That costs nothing: the other found no fault."

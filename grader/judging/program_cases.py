@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.answers.comparing import Comparison, OutputJudge
+from grader.answers.tables import ExpectedRun
 from grader.assignment.case_spec import CaseSpec
-from grader.building.build import Build
-from grader.building.source_text import string_literals
-from grader.judging.comparing import Comparison, OutputJudge
-from grader.judging.driver import Tool
-from grader.judging.endings import describe_run
+from grader.basics.storage import digest
+from grader.basics.text import printable
 from grader.judging.examples import run_example
-from grader.judging.programs import Program, output_of
-from grader.outcome import CaseOutcome, Example, Verdict
-from grader.prepare.tables import ExpectedRun
+from grader.languages.c.build.build import Build
+from grader.languages.c.build.rewriting import string_literals
+from grader.languages.c.driver import Tool
+from grader.languages.endings import describe_run
+from grader.languages.programs import Program, output_of
+from grader.records.outcome import CaseOutcome, Example, Verdict
 from grader.sandbox.protocol import Execution
-from grader.storage import digest
-from grader.text import printable
 
 
 @dataclass(frozen=True)

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
+from grader.answers.tables import CallTable, ExpectedRun
 from grader.assignment.case_spec import CaseSpec
+from grader.assignment.values.wire import END, encode_integer
 from grader.authoring import ProgramInput
-from grader.building.build import Build
-from grader.building.toolchain import SANITIZER_EXIT_STATUS, broken_tool
-from grader.judging.driver import Driver, Job, JobEnding, JobResult, Tool
 from grader.judging.program_cases import program_of
-from grader.judging.tool_reports import Fault, faults_in
-from grader.outcome import Finding
-from grader.prepare.tables import CallTable, ExpectedRun
+from grader.languages.c.build.build import Build
+from grader.languages.c.build.toolchain import SANITIZER_EXIT_STATUS, broken_tool
+from grader.languages.c.driver import Driver, Job, JobEnding, JobResult, Tool
+from grader.languages.c.memory.logs import Fault, faults_in
+from grader.records.outcome import Finding
 from grader.sandbox.protocol import Ending
-from grader.values.wire import END, encode_integer
 
 # A start of valgrind is slow, so it sees only the first runs of a program.
 MOST_RUNS_UNDER_VALGRIND = 3

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from itertools import compress, count
 from operator import ne
 
+from grader.answers.tables import CallTable
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.spec import AssignmentSpec
-from grader.judging.driver import JobEnding, JobResult
-from grader.judging.endings import describe_job
-from grader.outcome import Verdict
-from grader.prepare.tables import CallTable
-from grader.values.notation import same_value
-from grader.values.rows import WINDOW_ROWS
-from grader.values.shapes import BadValue, Signature
-from grader.values.wire import END, decode_values, function_number
+from grader.assignment.values.notation import same_value
+from grader.assignment.values.rows import WINDOW_ROWS
+from grader.assignment.values.shapes import BadValue, Signature
+from grader.assignment.values.wire import END, decode_values, function_number
+from grader.languages.c.driver import JobEnding, JobResult
+from grader.languages.endings import describe_job
+from grader.records.outcome import Verdict
 
 
 @dataclass(frozen=True)

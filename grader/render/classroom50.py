@@ -7,12 +7,12 @@ from datetime import datetime, timezone
 from itertools import accumulate, pairwise
 from typing import Any
 
+from grader.basics.text import clip, printable
 from grader.errors import UsageError
-from grader.outcome import Verdict
+from grader.records.outcome import Verdict
+from grader.records.report import Report
 from grader.render import focus, wording
 from grader.render.lines import case_text
-from grader.report import Report
-from grader.text import clip, printable
 
 SCHEMA = "classroom50/result/v1"
 MAX_OUTPUT = 2_000

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from grader.outcome import Example, Shown
+from grader.records.outcome import Example, Shown
 
 # Values up to this long stand side by side; longer ones are easier to compare one above the other.
 CELL_WIDTH = 18

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from grader.outcome import Advice, Finding, Verdict
-from grader.report import CaseReport, Report
+from grader.records.outcome import Advice, Finding, Verdict
+from grader.records.report import CaseReport, Report
 
 RUN_TIME_FAULTS = ("memory", "leak", "crash")
 

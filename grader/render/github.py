@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from grader.outcome import Finding, Verdict
+from grader.basics.text import clip, count_of, printable
+from grader.records.outcome import Finding, Verdict
+from grader.records.report import Report
 from grader.render import focus, wording
 from grader.render.lines import FULL, as_text, case_text, findings_lines
 from grader.render.overview import step_text
 from grader.render.workflow_commands import defused
-from grader.report import Report
-from grader.text import clip, count_of, printable
 
 # The runner drops a step's annotations past the tenth of a kind, and cuts them at 4,096.
 MAX_OF_A_LEVEL = 10

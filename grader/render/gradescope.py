@@ -7,13 +7,13 @@ import json
 from typing import Any
 
 from grader import __version__
-from grader.outcome import Verdict
+from grader.basics.text import clip, printable
+from grader.records.outcome import Verdict
+from grader.records.report import CaseReport, Report
 from grader.render import focus, wording
 from grader.render.lines import BRIEF, as_text, case_text, step_lines
 from grader.render.overview import overview_text, step_text
-from grader.report import CaseReport, Report
 from grader.scoring import student_view
-from grader.text import clip, printable
 
 FORMAT_VERSION = 1
 MAX_BYTES = 900_000

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
-from grader.outcome import TextFile
+from grader.records.outcome import TextFile
 
 # Pygments takes about 2 ms for each 1,000 characters, so the rest of a huge file stays plain.
 MAX_COLOURED_CHARACTERS = 60_000

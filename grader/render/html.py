@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from grader import __version__
-from grader.outcome import Verdict
+from grader.basics.text import printable
+from grader.records.outcome import Verdict
+from grader.records.report import CaseReport, PartReport, Report
 from grader.render import focus, wording
 from grader.render.highlight import highlight
 from grader.render.jinja import script_hash, template
 from grader.render.listing import link_to, listings
-from grader.report import CaseReport, PartReport, Report
-from grader.text import printable
 
 __all__ = ["highlight", "report_html"]
 

@@ -13,10 +13,10 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
+from grader.basics.resources import TEMPLATES
+from grader.basics.storage import cached, digest
+from grader.basics.text import count_of, format_points, printable
 from grader.render.comparison import comparison_of
-from grader.resources import TEMPLATES
-from grader.storage import cached, digest
-from grader.text import count_of, format_points, printable
 
 _QUOTED_CODE = re.compile(r"`([^`\n]+)`")
 

@@ -2,12 +2,12 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from grader.outcome import Verdict
+from grader.basics.text import clip, format_points, printable
+from grader.records.outcome import Verdict
+from grader.records.report import CaseReport, Report
 from grader.render import focus, wording
 from grader.render.lines import case_text
 from grader.render.overview import step_text
-from grader.report import CaseReport, Report
-from grader.text import clip, format_points, printable
 
 MAX_MESSAGE = 300
 MAX_BODY = 16_000

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from grader.outcome import Advice, Difference, Example, Finding, Shown, Verdict
+from grader.basics.text import count_of, printable
+from grader.records.outcome import Advice, Difference, Example, Finding, Shown, Verdict
+from grader.records.report import CaseReport
 from grader.render.comparison import Comparison, comparison_of
 from grader.render.focus import Step, distinct
 from grader.render.wording import finding_sentence, verdict_sentence, worth_rerunning
-from grader.report import CaseReport
-from grader.text import count_of, printable
 
 LABEL_WIDTH = 10
 # With the label and the indent, this much of a differing line fits in 80 columns.

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from grader.outcome import Finding
+from grader.records.outcome import Finding
+from grader.records.report import Report
 from grader.render.focus import distinct, findings_in
 from grader.render.highlight import highlight
-from grader.report import Report
 
 # Past this many lines of a page, only the neighbourhoods of findings are listed.
 MAX_LINES = 3_000

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grader.records.report import Report
 from grader.render import focus, wording
 from grader.render.lines import BRIEF, FULL, Line, as_text, findings_lines, step_lines
-from grader.report import Report
 
 
 def overview_text(report: Report) -> str:

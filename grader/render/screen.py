@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from grader.basics.text import clip, printable
 from grader.render.lines import LABEL_WIDTH, Line
 from grader.render.workflow_commands import defused
-from grader.text import clip, printable
 
 MIN_WIDTH, MAX_WIDTH = 40, 100
 MAX_PARAGRAPH = 6000

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from rich.console import Console
 
-from grader.outcome import Verdict
+from grader.records.outcome import Verdict
+from grader.records.report import CaseReport, PartReport, Report
 from grader.render import focus, wording
 from grader.render.lines import (
     BRIEF,
@@ -19,7 +20,6 @@ from grader.render.lines import (
     step_lines,
 )
 from grader.render.screen import STYLES, Screen
-from grader.report import CaseReport, PartReport, Report
 
 OTHER_FAILURES_NAMED = 5
 BAR_WIDTH = 16

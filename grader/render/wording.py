@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from grader.outcome import Advice, Finding, Verdict
-from grader.report import CaseReport, PartReport, Report, Status
-from grader.text import count_of, format_points
+from grader.basics.text import count_of, format_points
+from grader.records.outcome import Advice, Finding, Verdict
+from grader.records.report import CaseReport, PartReport, Report, Status
 
 NOT_FINAL = "Not final: staff must review"
 WORTH_FIXING = "Worth fixing, though no case failed for it"

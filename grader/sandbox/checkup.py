@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from grader.basics.text import printable
 from grader.sandbox.protocol import Command, Ending, Execution, Limits, Session
-from grader.text import printable
 
 C_COMPILERS = ("clang", "gcc")
 LIMITS = Limits(cpu_seconds=30)

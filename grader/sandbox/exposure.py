@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from grader.resources import DATA, PACKAGE
+from grader.basics.resources import DATA, PACKAGE
+from grader.basics.storage import cache_folder
 from grader.sandbox.session import SYSTEM_PATH
-from grader.storage import cache_folder
 
 TOOL_PATH_VARIABLE = "GRADER_TOOL_PATH"
 _TOOL_FOLDERS = ("bin", "lib", "lib32", "lib64", "libexec", "include")

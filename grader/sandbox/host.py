@@ -14,12 +14,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from grader.basics.storage import cache_folder, digest, write_atomically
 from grader.errors import SandboxError
 from grader.sandbox.exposure import exposed_paths, landlock_paths, tool_path
 from grader.sandbox.program import host_supervisor, supervisor_arguments
 from grader.sandbox.session import SYSTEM_PATH, Link, SupervisedSandbox
 from grader.sandbox.wire import host_signal_names
-from grader.storage import cache_folder, digest, write_atomically
 
 WORKSPACE_PATTERN = "refgrader-session-*"
 # A new workspace is unlocked for a moment.

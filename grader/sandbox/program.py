@@ -9,9 +9,9 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from grader.basics.storage import cached, digest
+from grader.basics.text import clip
 from grader.errors import SandboxError
-from grader.storage import cached, digest
-from grader.text import clip
 
 SOURCE_FOLDER = Path(__file__).with_name("supervisor")
 COMPILERS = ("cc", "gcc", "clang")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from grader.batch.regrade import CaseMove, Standing, Standings, moves_between
 from grader.batch.statistics import MAX_BINS, CaseRate, histogram
-from grader.report import Status
+from grader.records.report import Status
 
 BEFORE = Standing(Status.GRADED, 4, None, "first upload", "PF")
 OLD = Standings({"easy": 4, "hard": 6}, "cases", {"one": BEFORE})

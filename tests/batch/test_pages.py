@@ -5,8 +5,8 @@ from grader.batch.folder import BatchFolder
 from grader.batch.pages import Handin, PageWriter
 from grader.batch.store import Examined, OutcomeStore, pack
 from grader.intake.student import Student
-from grader.outcome import Advice, CaseOutcome, Outcome, TextFile, Verdict
-from grader.report import Status
+from grader.records.outcome import Advice, CaseOutcome, Outcome, TextFile, Verdict
+from grader.records.report import Status
 from tests.batch.course import DATES, RIGHT
 
 ASSIGNMENT = load_assignment(DATES)

@@ -14,7 +14,7 @@ from grader.batch.pool import Fault, run_tasks
 from grader.batch.progress import Display
 from grader.batch.store import OutcomeStore
 from grader.errors import SandboxError
-from grader.submission import Submission
+from grader.records.submission import Submission
 
 
 def results_of(work, tasks, size=2):

@@ -2,10 +2,10 @@
 
 import pytest
 
-from grader.engine import Grader
-from grader.outcome import Verdict
+from grader.engine.grader import Grader
+from grader.languages.c.select.selection import select_submission
+from grader.records.outcome import Verdict
 from grader.sandbox.choose import choose_sandbox
-from grader.submission import select_submission
 from tests.bridge.reading import ASSIGNMENT
 from tests.support import ROOT, needs
 

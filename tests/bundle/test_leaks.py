@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from grader import resources
 from grader.assignment.loader import load_assignment
+from grader.basics import resources
 from grader.bundle import kit
 from grader.bundle.archive import zipped
+from grader.bundle.kit_assignment import kit_assignment_files
 from grader.bundle.leaks import find_leaks
 from grader.errors import AssignmentError
-from grader.prepare.kit import kit_assignment_files
 from grader.sandbox.choose import choose_sandbox
 from tests.bundle.support import (
     DIGITS,

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.bundle.likeness import function_bodies, phrases, phrases_with_comments, share_found
+from grader.bundle.phrases import function_bodies, phrases, phrases_with_comments, share_found
 from tests.bundle.support import OTHER_SOLUTION, SOLUTION, STUB
 
 TOKENS = ["int", "x", "1", "=", "+", ";", "(", ")", "{", "}", '"a // b"', "'\"'"]

@@ -3,9 +3,9 @@
 import textwrap
 
 from grader.assignment.loader import load_assignment
-from grader.engine import Grader
+from grader.engine.grader import Grader
+from grader.languages.c.select.selection import select_submission
 from grader.scoring import score
-from grader.submission import select_submission
 from tests.support import host_sandbox
 
 HEADER = """\

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.engine import Grader
+from grader.engine.grader import Grader
 from grader.errors import AssignmentError
 from tests.engine.library import (
     grader_of,

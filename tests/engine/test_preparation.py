@@ -3,9 +3,9 @@
 import pytest
 
 from grader.assignment.loader import load_assignment
+from grader.bundle.kit_assignment import kit_assignment_files
+from grader.bundle.portable import portable_assignment_files
 from grader.errors import AssignmentError, SandboxError, UsageError
-from grader.prepare.kit import kit_assignment_files
-from grader.prepare.portable import portable_assignment_files
 from tests.engine.library import DRIVER, failures, grader_of, report_on, source, write_library
 from tests.support import needs
 

@@ -5,7 +5,7 @@ import csv
 from grader.gradebook.book import write_gradebook
 from grader.gradebook.entry import Entry
 from grader.intake.student import Person, Student
-from grader.report import Status
+from grader.records.report import Status
 from tests.intake.assignments import library
 
 

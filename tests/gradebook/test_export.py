@@ -5,7 +5,7 @@ from grader.gradebook.book import read_gradebook
 from grader.gradebook.export import fill_sheet
 from grader.gradebook.lms_sheets import read_sheet
 from grader.intake.student import Person
-from grader.report import Status
+from grader.records.report import Status
 from tests.gradebook.classroom import entry, mark, read_csv, write
 from tests.support import run_grader
 

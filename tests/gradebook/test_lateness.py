@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from grader.errors import UsageError
 from grader.gradebook.book import read_gradebook
 from grader.gradebook.lateness import parse_deadline
-from grader.intake.moments import parse_moment
+from grader.intake.dates import parse_moment
 from grader.intake.student import Student
 from tests.gradebook.classroom import entry, mark, write
 

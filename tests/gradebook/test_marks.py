@@ -9,7 +9,7 @@ from grader.gradebook import marks_file
 from grader.gradebook.book import read_gradebook
 from grader.gradebook.table import csv_text, guarded, parse_table
 from grader.intake.student import Person
-from grader.report import Status
+from grader.records.report import Status
 from tests.gradebook.classroom import entry, mark, read_csv, write
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.mutation.mutants import mutants_of
-from grader.syntax import parse
+from grader.languages.c.mutants.generate import mutants_of
+from grader.languages.c.syntax import parse
 
 
 def changed_statements(statement, file="a.c"):

@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 
 from grader.assignment.loader import load_assignment
-from grader.engine import Grader
+from grader.cli.mutant_report import report_mutants
+from grader.engine.grader import Grader
 from grader.errors import AssignmentError
-from grader.mutation.run import report_mutants
 from grader.sandbox.choose import choose_sandbox
 from tests.support import needs
 

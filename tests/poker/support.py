@@ -6,9 +6,9 @@ from random import Random
 
 from grader.assignment.loader import load_assignment
 from grader.assignment.modules import Modules
+from grader.assignment.values.calls import typed_calls
+from grader.assignment.values.shapes import signatures_of
 from grader.authoring import Alike
-from grader.values.calls import typed_calls
-from grader.values.shapes import signatures_of
 from tests.support import EXAMPLES, ROOT
 
 ASSIGNMENT = load_assignment("poker")

@@ -6,11 +6,11 @@ import subprocess
 import pytest
 import yaml
 
+from grader.assignment.values.shapes import signatures_of
+from grader.assignment.values.wire import encode_call, encode_values
 from grader.feedback.reproducer import Reproducer
 from grader.intake.single import read_submission
-from grader.outcome import Verdict
-from grader.values.shapes import signatures_of
-from grader.values.wire import encode_call, encode_values
+from grader.records.outcome import Verdict
 from tests.poker.support import (
     ASSIGNMENT,
     MODEL,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from grader.outcome import (
+from grader.records.outcome import (
     Advice,
     CaseOutcome,
     Difference,
@@ -14,7 +14,7 @@ from grader.outcome import (
     Toolchain,
     Verdict,
 )
-from grader.report import CaseReport, PartReport, Penalty, Report, Status
+from grader.records.report import CaseReport, PartReport, Penalty, Report, Status
 
 SOURCE = TextFile(
     "game.c",

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from grader.outcome import Example, TextFile, Verdict
+from grader.records.outcome import Example, TextFile, Verdict
 from grader.render.html import report_html
 from tests.render import reports
 from tests.support import needs

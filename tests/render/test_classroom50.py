@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import UsageError
-from grader.outcome import Verdict
+from grader.records.outcome import Verdict
+from grader.records.report import PartReport, Penalty
 from grader.render.classroom50 import result_json
-from grader.report import PartReport, Penalty
 from tests.render import reports
 from tests.render.reports import RUNNER, case, report
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from grader.outcome import Verdict
+from grader.records.outcome import Verdict
 from grader.render.github import annotations, job_summary
 from grader.render.workflow_commands import defused
 from tests.render import reports

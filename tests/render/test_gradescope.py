@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from grader.outcome import Verdict
+from grader.records.outcome import Verdict
+from grader.records.report import Status
 from grader.render.gradescope import results_json
-from grader.report import Status
 from tests.render import reports
 from tests.render.reports import SECRET, case, failing, report
 

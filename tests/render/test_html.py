@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.outcome import Example, Shown, TextFile, Verdict
+from grader.records.outcome import Example, Shown, TextFile, Verdict
 from grader.render.html import highlight, report_html
 from grader.scoring import student_view
 from tests.render import reports

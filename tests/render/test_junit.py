@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from junitparser import Error, Failure, JUnitXml, Skipped
 
+from grader.basics.text import printable
 from grader.render.junit import junit_xml
-from grader.text import printable
 from tests.render import reports
 
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
-from grader.outcome import Advice, Difference, Example, Shown, TextFile, Verdict
+from grader.records.outcome import Advice, Difference, Example, Shown, TextFile, Verdict
+from grader.records.report import PartReport
 from grader.render.terminal import print_report
-from grader.report import PartReport
 from tests.render import reports
 from tests.render.reports import case, failing, report
 

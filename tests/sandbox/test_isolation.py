@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.resources import PACKAGE
+from grader.basics.resources import PACKAGE
 from grader.sandbox.protocol import Ending, Limits
 from grader.sandbox.wire import Protection
 from tests.sandbox.rig import (

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from grader.assignment.loader import load_assignment
-from grader.engine import Grader
+from grader.engine.grader import Grader
 from grader.render.gradescope import results_json
 from grader.render.html import report_html
 from grader.sandbox.choose import open_sandbox

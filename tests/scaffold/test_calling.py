@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from grader.author_tools.scaffold.draft import Draft
+from grader.author_tools.scaffold.library import bind_all
+from grader.author_tools.scaffold.proof import Proof
+from grader.author_tools.scaffold.reading.compiling import find_build
+from grader.author_tools.scaffold.reading.solution import Solution
+from grader.author_tools.scaffold.reading.sources import gather
 from grader.sandbox.choose import choose_sandbox
-from grader.scaffold.draft import Draft
-from grader.scaffold.library import bind_all
-from grader.scaffold.proof import Proof
-from grader.scaffold.reading.compiling import find_build
-from grader.scaffold.reading.solution import Solution
-from grader.scaffold.reading.sources import gather
 from tests.support import needs
 
 pytestmark = needs("gcc")

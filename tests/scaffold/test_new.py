@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from grader.assignment.loader import load_assignment
+from grader.assignment.values.calls import typed_calls
+from grader.assignment.values.shapes import signatures_of
+from grader.assignment.values.wire import encode_values
 from grader.feedback.reproducer import Reproducer
-from grader.values.calls import typed_calls
-from grader.values.shapes import signatures_of
-from grader.values.wire import encode_values
 from tests.support import needs, run_grader
 
 pytestmark = needs("gcc")

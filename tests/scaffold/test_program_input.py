@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
+from grader.author_tools.scaffold.program_input import InputPlan
+from grader.author_tools.scaffold.reading.solution import Solution
 from grader.render.jinja import template
-from grader.scaffold.program_input import InputPlan
-from grader.scaffold.reading.solution import Solution
 
 
 def inputs_for(source, file="main.c"):

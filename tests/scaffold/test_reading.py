@@ -5,13 +5,13 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.author_tools.scaffold.draft import Case, Part
+from grader.author_tools.scaffold.reading.c_types import declare
+from grader.author_tools.scaffold.reading.declarations import read_header
+from grader.author_tools.scaffold.reading.solution import Solution
+from grader.author_tools.scaffold.reading.sources import gather
+from grader.author_tools.scaffold.yaml_out import block
 from grader.errors import UsageError
-from grader.scaffold.draft import Case, Part
-from grader.scaffold.reading.c_types import declare
-from grader.scaffold.reading.declarations import read_header
-from grader.scaffold.reading.solution import Solution
-from grader.scaffold.reading.sources import gather
-from grader.scaffold.yaml_out import block
 
 
 def prototype(text, **names):

@@ -10,8 +10,8 @@ from jsonschema import Draft7Validator
 from grader.assignment.schema import SCHEMA_FILE, schema_of, schema_text
 from grader.assignment.spec import AssignmentSpec
 from grader.assignment.yaml_text import load_record
+from grader.basics.resources import RUNTIME
 from grader.errors import AssignmentError
-from grader.resources import RUNTIME
 from tests.support import EXAMPLES, ROOT, run_grader
 
 FOLDERS = [ROOT / "cases/poker", ROOT / "cases/bridge", EXAMPLES / "tally"]

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.assignment.loader import load_assignment
-from grader.source_rules import check_rule
+from grader.languages.c.rules import check_rule
 
 STRUCT, ARRAY, PASSED = (case.rule for case in load_assignment("bridge").spec.cases if case.rule)
 CARD = "struct Card { char rank; char suit; };\n"

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from grader.assignment.rule_spec import SourceRule
-from grader.source_rules import check_rule
-from grader.source_rules.preprocess import preprocess
+from grader.languages.c.rules import check_rule
+from grader.languages.c.rules.preprocess import preprocess
 
 PROGRAM = """\
 #include <stdlib.h>

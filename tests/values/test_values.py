@@ -8,13 +8,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from grader.assignment.value_spec import ValueType
+from grader.assignment.values.drawing import draw, draw_inputs, within_range
+from grader.assignment.values.notation import parse_value, same_value, text_of
+from grader.assignment.values.rows import Rows
+from grader.assignment.values.shapes import BadValue, shape_of
+from grader.assignment.values.wire import END, decode_values, encode_values
 from grader.feedback.reproducer import c_string
 from grader.feedback.simpler import simpler_inputs
-from grader.values.drawing import draw, draw_inputs, within_range
-from grader.values.notation import parse_value, same_value, text_of
-from grader.values.rows import Rows
-from grader.values.shapes import BadValue, shape_of
-from grader.values.wire import END, decode_values, encode_values
 
 
 def shape(declared):

@@ -12,12 +12,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from docker import APIClient
 from docker.errors import NotFound
 
-from grader.resources import DOCKERFILE
+from grader.basics.resources import DOCKERFILE
+from grader.basics.storage import cache_folder, digest
+from grader.basics.text import printable
 from grader.sandbox.docker import ImageNotBuilt
 from grader.sandbox.docker.engine import Engine, engine_errors
 from grader.sandbox.program import supervisor_sources
-from grader.storage import cache_folder, digest
-from grader.text import printable
 
 REPOSITORY = "refgrader-sandbox"
 BASE_VARIABLE = "GRADER_BASE_IMAGE"

@@ -1,0 +1,211 @@
+"""Generating each case's inputs from the seed, and asking the reference for their answers."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from grader.answers.comparing import OutputJudge
+from grader.answers.reference import NoAnswer, Reference
+from grader.answers.tables import CallTable, ExpectedRun, Prepared
+from grader.assignment.case_spec import CaseSpec, GenerateSpec, RunSpec
+from grader.assignment.model import Assignment
+from grader.assignment.modules import Modules
+from grader.assignment.values.calls import TypedCall, typed_calls
+from grader.assignment.values.drawing import draw_inputs, narrowed
+from grader.assignment.values.notation import same_value, text_of
+from grader.assignment.values.rows import Rows
+from grader.assignment.values.shapes import BadValue, Shape, Signature, signatures_of
+from grader.assignment.values.wire import END, decode_values, encode_call, encode_integer
+from grader.authoring import Alike, ProgramInput, ProgramOutput
+from grader.basics.text import did_you_mean
+from grader.errors import AssignmentError
+
+MOST_INPUT_BYTES = 64 << 20
+MOST_ANSWER_BYTES = 16 << 20
+MOST_GENERATED = 1_000_000
+MOST_RUNS = 10_000
+
+
+@dataclass(frozen=True)
+class _Block:
+    """Calls with one answer: the first of them, all of them with their ENDs, and how many."""
+
+    first: bytes
+    data: bytes
+    count: int = 1
+
+
+class Preparer:
+    def __init__(
+        self, assignment: Assignment, seed: int, modules: Modules, reference: Reference
+    ) -> None:
+        self._assignment = assignment
+        self._spec = assignment.spec
+        self._seed = seed
+        self._modules = modules
+        self._reference = reference
+        self._signatures = signatures_of(assignment.spec)
+        self._judge = OutputJudge(assignment.spec, modules)
+        self._own_runs: dict[str, tuple[ExpectedRun, ...]] = {}
+        self.dropped: dict[str, int] = {}
+
+    def everything(self) -> Prepared:
+        tables, runs, mistakes = {}, {}, []
+        for case in self._spec.cases:
+            try:
+                if case.kind == "function":
+                    tables[case.name] = self.table(case)
+                elif case.kind == "program":
+                    runs[case.name] = self.runs(case)
+            except _CaseError as error:
+                mistakes.append(str(error))
+        if mistakes:
+            raise AssignmentError("\n".join(dict.fromkeys(mistakes)))
+        return Prepared(tables, runs, self.dropped)
+
+    def table(self, case: CaseSpec) -> CallTable:
+        typed = typed_calls(case, self._signatures)
+        independent = not any(call.signature.uses_handles for call in typed)
+        blocks = [_Block(call.row, call.row + END) for call in typed]
+        with self._modules.blamed(self._place(case)):
+            blocks += self._generated_calls(case, case.generate) if case.generate else []
+        answers = self._reference.answer_calls([b.first for b in blocks], independent=independent)
+        for number, (call, answer) in enumerate(zip(typed, answers, strict=False), 1):
+            self._check_call(case, number, call, answer)
+        kept = [(b, a) for b, a in zip(blocks, answers, strict=True) if isinstance(a, bytes)]
+        self._note_dropped(case, answers)
+        inputs = Rows(b"".join(block.data for block, _ in kept))
+        expected = Rows(b"".join((answer + END) * block.count for block, answer in kept))
+        if len(inputs.data) > MOST_INPUT_BYTES or len(expected.data) > MOST_ANSWER_BYTES:
+            raise self._error(case, "its inputs pass 64 MB or its answers 16 MB; split it")
+        return CallTable.of(inputs, expected, len(typed), independent, self._spec.limits)
+
+    def runs(self, case: CaseSpec) -> tuple[ExpectedRun, ...]:
+        lenders = [other for other in self._spec.cases if other.name == case.runs_of]
+        runs = tuple(run for owner in (*lenders, case) for run in self._runs_typed_in(owner))
+        for run in runs:
+            if case.facts is not None and run.reading and case.facts not in run.reading.facts:
+                why = run.reading.unreadable.get(case.facts) or (
+                    f"it has no such aspect{did_you_mean(case.facts, run.reading.facts)}"
+                )
+                raise self._error(
+                    case, f'the reader finds no "{case.facts}" in the reference: {why}'
+                )
+            if absent := [name for name in case.output_files if name not in run.output.files]:
+                raise self._error(case, f'the reference writes no file "{absent[0]}"')
+        return runs
+
+    def _generated_calls(self, case: CaseSpec, generate: GenerateSpec) -> list[_Block]:
+        signature = self._signatures[case.function or ""]
+        if generate.generator is None:
+            random = self._random(case)
+            shapes = narrowed(signature, generate.ranges, self._spec.types)
+            items: Iterator[Any] = (draw_inputs(shapes, random) for _ in range(generate.count))
+        else:
+            items = self._generator_items(case, generate, MOST_GENERATED)
+        blocks = []
+        for item in items:
+            if isinstance(item, Alike):
+                blocks.append(_unpack(signature, item))
+            else:
+                row = encode_call(signature, item)
+                blocks.append(_Block(row, row + END))
+        return blocks
+
+    def _generator_items(self, case: CaseSpec, generate: GenerateSpec, most: int) -> Iterator[Any]:
+        generator = self._modules.function("generators", generate.generator or "")
+        for count, item in enumerate(generator(self._random(case), **generate.options)):
+            if count == most:
+                raise BadValue(f"its generator yields more than {most:,} items; make it stop")
+            yield item
+
+    def _runs_typed_in(self, case: CaseSpec) -> tuple[ExpectedRun, ...]:
+        if case.name in self._own_runs:
+            return self._own_runs[case.name]
+        inputs = [ProgramInput(run.args, run.stdin, run.files) for run in case.runs]
+        with self._modules.blamed(self._place(case)):
+            inputs += self._generator_items(case, case.generate, MOST_RUNS) if case.generate else []
+            if not all(isinstance(given, ProgramInput) for given in inputs):
+                raise BadValue("the generator of a program case must yield ProgramInput")
+        answers = [self._reference.answer_run(given) for given in inputs]
+        for number, (run, answer) in enumerate(zip(case.runs, answers, strict=False), 1):
+            self._check_run(case, number, run, answer)
+        if inputs or case.runs_of is None:
+            self._note_dropped(case, answers)
+        self._own_runs[case.name] = tuple(
+            ExpectedRun(given, answer, self._judge.read(answer.stdout), number >= len(case.runs))
+            for number, (given, answer) in enumerate(zip(inputs, answers, strict=True))
+            if isinstance(answer, ProgramOutput)
+        )
+        return self._own_runs[case.name]
+
+    def _check_call(
+        self, case: CaseSpec, number: int, call: TypedCall, answer: bytes | NoAnswer
+    ) -> None:
+        if isinstance(answer, NoAnswer):
+            raise self._error(case, f"call {number} has no answer: {answer.reason}")
+        outputs: Mapping[str, Shape] = call.signature.outputs
+        try:
+            values = dict(zip(outputs, decode_values(outputs.values(), answer), strict=True))
+        except BadValue as error:
+            raise self._error(case, f'the driver does not put the "outputs": {error}') from None
+        for name, pinned in call.pinned.items():
+            shape = outputs[name]
+            if shape.kind != "handle" and not same_value(shape, values[name], pinned):
+                raise self._error(
+                    case,
+                    f"call {number} expects {name} to be {text_of(shape, pinned)}, but the "
+                    f"reference says {text_of(shape, values[name])}; correct one of them",
+                )
+
+    def _check_run(
+        self, case: CaseSpec, number: int, run: RunSpec, answer: ProgramOutput | NoAnswer
+    ) -> None:
+        if isinstance(answer, NoAnswer):
+            raise self._error(case, f"run {number} has no answer: {answer.reason}")
+        if disagreement := self._judge.against_pin(case, run.expect, answer.stdout):
+            raise self._error(case, f"run {number} {disagreement}; correct one of them")
+
+    def _note_dropped(self, case: CaseSpec, answers: list[Any]) -> None:
+        refusals = [answer for answer in answers if isinstance(answer, NoAnswer)]
+        if len(refusals) == len(answers):
+            why = refusals[0].reason if refusals else "its generator yields nothing"
+            raise self._error(case, f"no input is left to check: {why}")
+        if refusals:
+            self.dropped[case.name] = len(refusals)
+
+    def _random(self, case: CaseSpec) -> Random:
+        """By name, so that adding a case leaves the inputs of the others as they were."""
+        return Random(f"{self._seed}:{case.name}")
+
+    def _place(self, case: CaseSpec) -> str:
+        return f'{self._assignment.places[case.name]}: case "{case.name}"'
+
+    def _error(self, case: CaseSpec, message: str) -> AssignmentError:
+        return _CaseError(f"{self._place(case)}: {message}")
+
+
+class _CaseError(AssignmentError):
+    """A mistake that concerns one case, so that the others can still be looked at."""
+
+
+def _unpack(signature: Signature, block: Alike) -> _Block:
+    width = sum(map(_width, signature.inputs.values()))
+    rows = bytes(block.rows)
+    if not rows or not width or len(rows) % width or not rows.isascii():
+        raise BadValue(f"an Alike block must hold rows of {width} bytes, each below 128")
+    count, prefix = len(rows) // width, encode_integer(signature.number)
+    stride = len(prefix) + width + 1
+    data = bytearray(prefix + bytes(width) + END) * count
+    for column in range(width):
+        data[len(prefix) + column :: stride] = rows[column::width]
+    return _Block(prefix + rows[:width], bytes(data), count)
+
+
+def _width(shape: Shape) -> int:
+    if shape.item is not None and not shape.carries_length:
+        return (shape.declared.length or 0) * _width(shape.item)
+    if shape.kind not in ("integer", "enum", "bool", "char"):
+        raise BadValue("Alike needs inputs that are integers, enums or fixed-length lists of them")
+    return 1

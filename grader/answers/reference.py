@@ -1,0 +1,85 @@
+"""Where right answers come from, and the kind of reference that is a Python module."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from grader.assignment.modules import Modules
+from grader.assignment.values.shapes import BadValue, Signature, Value
+from grader.assignment.values.wire import decode_call, encode_values
+from grader.authoring import OutsideContract, ProgramInput, ProgramOutput
+
+
+@dataclass(frozen=True)
+class NoAnswer:
+    """The input is outside the contract, or the reference cannot say."""
+
+    reason: str
+
+
+class Reference(Protocol):
+    def answer_calls(self, rows: Sequence[bytes], *, independent: bool) -> list[bytes | NoAnswer]:
+        """Calls that are not independent share their handles."""
+
+    def answer_run(self, given: ProgramInput) -> ProgramOutput | NoAnswer: ...
+
+
+class PythonReference:
+    def __init__(self, modules: Modules, signatures: Mapping[str, Signature]) -> None:
+        self._modules = modules
+        self._signatures = list(signatures.values())
+
+    def answer_calls(self, rows: Sequence[bytes], *, independent: bool) -> list[bytes | NoAnswer]:
+        handles: dict[int, Any] = {}
+        functions: dict[str, Callable[..., Any]] = {}
+        answers: list[bytes | NoAnswer] = []
+        with self._modules.blamed("the reference"):
+            for row in rows:
+                signature, inputs = decode_call(self._signatures, row)
+                if signature.name not in functions:
+                    functions[signature.name] = self._modules.function("reference", signature.name)
+                try:
+                    answers.append(call(functions[signature.name], signature, inputs, handles, row))
+                except OutsideContract as refusal:
+                    answers.append(NoAnswer(f"it is outside the contract: {refusal}"))
+        return answers
+
+    def answer_run(self, given: ProgramInput) -> ProgramOutput | NoAnswer:
+        run_program = self._modules.function("reference", "run_program")
+        with self._modules.blamed("the reference"):
+            try:
+                return checked_output(run_program(given))
+            except OutsideContract as refusal:
+                return NoAnswer(f"it is outside the contract: {refusal}")
+
+
+def call(
+    function: Callable[..., Any],
+    signature: Signature,
+    inputs: list[Value],
+    handles: dict[int, Any],
+    row: bytes,
+) -> bytes:
+    """The reply that a driver would give for a C function that does what `function` does."""
+    shapes = list(signature.outputs.values())
+    if signature.uses_handles:
+        kinds = (shape.kind for shape in signature.inputs.values())
+        inputs = [
+            handles.get(v) if k == "handle" else v for k, v in zip(kinds, inputs, strict=True)
+        ]
+    returned = function(*inputs)
+    if len(shapes) > 1 and not isinstance(returned, tuple | list):
+        raise BadValue(f"{signature.name} must return a tuple of: {', '.join(signature.outputs)}")
+    outputs = list(returned) if len(shapes) > 1 else [returned][: len(shapes)]
+    for position, shape in enumerate(shapes[: len(outputs)]):
+        if shape.kind == "handle":
+            # The slot is the last byte of the call.
+            handles[row[-1]] = outputs[position]
+            outputs[position] = None if outputs[position] is None else 1
+    return encode_values(shapes, outputs)
+
+
+def checked_output(output: object) -> ProgramOutput:
+    if not isinstance(output, ProgramOutput) or not isinstance(output.stdout, bytes):
+        raise BadValue(f"expected a ProgramOutput whose stdout is bytes, not {output!r:.100}")
+    return output

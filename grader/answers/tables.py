@@ -1,0 +1,79 @@
+"""The inputs of each case, with their expected answers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from grader.assignment.spec import LimitsSpec
+from grader.assignment.values.rows import Rows, spread
+from grader.assignment.values.shapes import Signature
+from grader.assignment.values.wire import decode_call, decode_values
+from grader.authoring import ProgramInput, ProgramOutput, Reading
+
+
+@dataclass(frozen=True)
+class Answered:
+    """A call's values by name, or a run's ProgramInput and ProgramOutput with no function."""
+
+    function: str
+    inputs: Any
+    outputs: Any
+
+
+@dataclass(frozen=True)
+class CallTable:
+    inputs: Rows
+    answers: Rows
+    # The calls that the author typed come first.
+    typed: int
+    # Whether each call stands alone, as it does without handles.
+    independent: bool
+    # The calls that are repeated under each memory tool.
+    samples: Mapping[str, Rows]
+
+    @classmethod
+    def of(
+        cls, inputs: Rows, answers: Rows, typed: int, independent: bool, limits: LimitsSpec
+    ) -> "CallTable":
+        sizes = {"sanitizers": limits.sanitizer_calls, "valgrind": limits.valgrind_calls}
+        samples = {
+            tool: Rows.of(inputs.pick(_sample(typed, len(inputs), most)))
+            for tool, most in sizes.items()
+        }
+        return cls(inputs, answers, typed, independent, samples)
+
+    def sample(self, most_generated: int) -> list[int]:
+        return _sample(self.typed, len(self.inputs), most_generated)
+
+    def answered(self, signatures: Sequence[Signature]) -> Iterator[Answered]:
+        for row, answer in zip(self.inputs, self.answers, strict=True):
+            signature, inputs = decode_call(signatures, row)
+            outputs = decode_values(signature.outputs.values(), answer)
+            yield Answered(
+                signature.name,
+                dict(zip(signature.inputs, inputs, strict=True)),
+                dict(zip(signature.outputs, outputs, strict=True)),
+            )
+
+
+def _sample(typed: int, count: int, most_generated: int) -> list[int]:
+    return [*range(typed), *(typed + step for step in spread(count - typed, most_generated))]
+
+
+@dataclass(frozen=True)
+class ExpectedRun:
+    given: ProgramInput
+    output: ProgramOutput
+    # What the assignment's reader finds in that output.
+    reading: Reading | None
+    generated: bool
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """By the name of the case."""
+
+    tables: Mapping[str, CallTable]
+    runs: Mapping[str, tuple[ExpectedRun, ...]]
+    # How many generated inputs the reference gave no answer for.
+    dropped: Mapping[str, int]

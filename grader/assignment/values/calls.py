@@ -1,0 +1,92 @@
+"""The calls that an author typed, checked against the signatures."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from grader.assignment.case_spec import CallSpec, CaseSpec
+from grader.assignment.values.notation import parse_named, parse_value
+from grader.assignment.values.shapes import BadValue, Signature, Value
+from grader.assignment.values.wire import encode_call
+from grader.basics.text import did_you_mean
+
+MOST_HANDLES = 120
+
+
+@dataclass(frozen=True)
+class TypedCall:
+    signature: Signature
+    # A handle is given by its name.
+    inputs: list[Value]
+    keep_as: str | None
+    pinned: Mapping[str, Value]
+    row: bytes
+
+
+def typed_calls(case: CaseSpec, signatures: Mapping[str, Signature]) -> list[TypedCall]:
+    handles: list[str] = []
+    return [typed_call(case, call, signatures, handles) for call in case.calls]
+
+
+def typed_call(
+    case: CaseSpec, call: CallSpec, signatures: Mapping[str, Signature], handles: list[str]
+) -> TypedCall:
+    """`handles` holds the names that earlier calls kept, and gains this call's."""
+    name = call.call or case.function or ""
+    if name not in signatures:
+        raise BadValue(f'unknown function "{name}"{did_you_mean(name, signatures)}')
+    signature = signatures[name]
+    inputs = _inputs(signature, call)
+    slots = [
+        _slot(value, handles) if shape.kind == "handle" and value is not None else value
+        for shape, value in zip(signature.inputs.values(), inputs, strict=True)
+    ]
+    slot = 0
+    if call.keep_as is not None:
+        if not signature.keeps_handle:
+            raise BadValue(f'{name} has no handle among its outputs, so "as" has nothing to name')
+        if call.keep_as not in handles:
+            handles.append(call.keep_as)
+        if len(handles) > MOST_HANDLES:
+            raise BadValue(f"a case can name at most {MOST_HANDLES} handles")
+        slot = _slot(call.keep_as, handles)
+    row = encode_call(signature, slots, slot)
+    return TypedCall(signature, inputs, call.keep_as, _pinned(signature, call), row)
+
+
+def _slot(name: str, handles: list[str]) -> int:
+    if name not in handles:
+        raise BadValue(f'no earlier call has "as: {name}"{did_you_mean(name, handles)}')
+    # Slot 0 takes the handles that get no name.
+    return handles.index(name) + 1
+
+
+def _inputs(signature: Signature, call: CallSpec) -> list[Value]:
+    typed = call.inputs
+    if not signature.inputs and not typed:
+        return []
+    if len(signature.inputs) == 1:
+        [(name, shape)] = signature.inputs.items()
+        by_name = isinstance(typed, dict) and (shape.kind != "struct" or list(typed) == [name])
+        in_order = isinstance(typed, list) and shape.kind not in ("list", "struct")
+        if not (by_name or in_order):
+            return [parse_value(shape, typed)]
+    return parse_named(signature.inputs, typed)
+
+
+def _pinned(signature: Signature, call: CallSpec) -> dict[str, Value]:
+    if "expect" not in call.model_fields_set:
+        return {}
+    outputs, typed = signature.outputs, call.expect
+    if not outputs:
+        raise BadValue(f'{signature.name} has no outputs, so there is nothing to "expect"')
+    first = next(iter(outputs))
+    by_name = isinstance(typed, dict) and (
+        outputs[first].kind != "struct" or typed.keys() <= outputs.keys()
+    )
+    pinned = {}
+    for name, value in (typed if by_name else {first: typed}).items():
+        if name not in outputs:
+            raise BadValue(f'unknown output "{name}"{did_you_mean(name, outputs)}')
+        may_be_null = value is None and outputs[name].kind == "string"
+        pinned[name] = None if may_be_null else parse_value(outputs[name], value)
+    return pinned

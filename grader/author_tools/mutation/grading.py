@@ -1,0 +1,132 @@
+"""Grading mutants, and remembering what became of each."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
+from enum import Enum
+from threading import Event
+from typing import TypeVar
+
+from grader.basics.storage import cached, digest
+from grader.engine.grader import Grader
+from grader.errors import AssignmentError
+from grader.languages.c.mutants.generate import Mutant
+from grader.records.outcome import Outcome, Verdict
+from grader.records.submission import Submission
+
+Result = TypeVar("Result")
+# Called with the stage's name, how many mutants it is done with, and how many it has.
+OnProgress = Callable[[str, int, int], None]
+# Two for each mutant, so many runs' worth.
+MOST_CACHED_ANSWERS = 5000
+
+
+class Fate(Enum):
+    NOT_BUILT = "not_built"
+    SAME_CODE = "same_code"
+    DUPLICATE = "duplicate"
+    CAUGHT_BY_VISIBLE = "caught_by_visible"
+    CAUGHT_BY_HIDDEN = "caught_by_hidden"
+    NEEDS_REVIEW = "needs_review"
+    SURVIVED = "survived"
+
+
+class Trial:
+    """Tries mutants of one model solution. Whatever it learns is cached, so a run can resume."""
+
+    def __init__(
+        self, grader: Grader, model: Submission, jobs: int, on_progress: OnProgress
+    ) -> None:
+        self._grader = grader
+        self._model = model
+        self._jobs = jobs
+        self._on_progress = on_progress
+        self._scored = {case.name: case for case in grader.assignment.spec.cases if case.points > 0}
+        self._stopping = Event()
+
+    def fates_of(self, mutants: Sequence[Mutant]) -> dict[Mutant, Fate]:
+        original = self._object_digest(None)
+        self._require_full_marks()
+        fates: dict[Mutant, Fate] = {}
+        distinct: dict[str, Mutant] = {}
+        for mutant, code in self._for_each("Building", self._object_digest, mutants).items():
+            if not code:
+                fates[mutant] = Fate.NOT_BUILT
+            elif code == original:
+                fates[mutant] = Fate.SAME_CODE
+            elif distinct.setdefault(code, mutant) is not mutant:
+                fates[mutant] = Fate.DUPLICATE
+        fates |= self._for_each("Grading", self._fate, list(distinct.values()))
+        return {mutant: fates[mutant] for mutant in mutants}
+
+    def _require_full_marks(self) -> None:
+        if self._fate(None) is not Fate.SURVIVED:
+            raise AssignmentError(
+                "The model solution does not pass its own cases, so every mutant would seem to "
+                "be caught. Run `grader validate` without --mutate to see which it fails."
+            )
+
+    def _for_each(
+        self, stage: str, work: Callable[[Mutant], Result], mutants: Sequence[Mutant]
+    ) -> dict[Mutant, Result]:
+        self._on_progress(stage, 0, len(mutants))
+        with ThreadPoolExecutor(self._jobs) as pool:
+            try:
+                futures = {mutant: pool.submit(work, mutant) for mutant in mutants}
+                for done, future in enumerate(as_completed(futures.values()), 1):
+                    future.result()
+                    self._on_progress(stage, done, len(mutants))
+            except BaseException:
+                self._stopping.set()
+                pool.shutdown(cancel_futures=True)
+                raise
+        return {mutant: future.result() for mutant, future in futures.items()}
+
+    def _object_digest(self, mutant: Mutant | None) -> str:
+        return self._remember("code", mutant, lambda work: self._grader.object_digest(work) or "")
+
+    def _fate(self, mutant: Mutant | None) -> Fate:
+        return Fate(self._remember("fate", mutant, lambda work: self._grade(work).value))
+
+    def _remember(
+        self, question: str, mutant: Mutant | None, ask: Callable[[Submission], str]
+    ) -> str:
+        changed = {mutant.file: mutant.text} if mutant else {}
+        submission = replace(self._model, sources={**self._model.sources, **changed})
+
+        def answer() -> bytes:
+            found = ask(submission)
+            # The interrupt may have hit the mutant's own process, and would pass for a crash.
+            if self._stopping.is_set():
+                raise KeyboardInterrupt
+            return found.encode()
+
+        key = digest(question, self._grader.fingerprint, submission.digest, *self._scored)
+        return cached("mutants", key, answer, keep=MOST_CACHED_ANSWERS).decode()
+
+    def _grade(self, submission: Submission) -> Fate:
+        def examine(first_failure: bool) -> Outcome:
+            return self._grader.examine(
+                submission, overlap=False, feedback=False, first_failure=first_failure
+            )
+
+        outcome = examine(first_failure=True)
+        fate = self._read_fate(outcome)
+        unrun = self._scored.keys() - {case.name for case in outcome.cases}
+        if unrun and fate in (Fate.SURVIVED, Fate.NEEDS_REVIEW):
+            # It stopped at something that costs no points.
+            return self._read_fate(examine(first_failure=False))
+        return fate
+
+    def _read_fate(self, outcome: Outcome) -> Fate:
+        if not outcome.built:
+            return Fate.NOT_BUILT
+        scored = [case for case in outcome.cases if case.name in self._scored]
+        failed = [self._scored[case.name] for case in scored if case.verdict.failed]
+        if any(case.visible for case in failed):
+            return Fate.CAUGHT_BY_VISIBLE
+        if failed:
+            return Fate.CAUGHT_BY_HIDDEN
+        if any(case.verdict is Verdict.NEEDS_REVIEW for case in scored):
+            return Fate.NEEDS_REVIEW
+        return Fate.SURVIVED

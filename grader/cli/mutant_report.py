@@ -1,0 +1,113 @@
+"""`grader validate --mutate`: which mistakes in the model solution would cost no points."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import groupby
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+from grader.answers.solution import model_solution
+from grader.author_tools.mutation.grading import Fate, OnProgress, Trial
+from grader.basics.cores import usable_cores
+from grader.basics.text import count_of, printable
+from grader.engine.grader import Grader
+from grader.errors import AssignmentError
+from grader.languages.c.mutants.generate import Mutant, mutants_of
+
+_LISTED = {
+    Fate.CAUGHT_BY_HIDDEN: "These pass every visible case, and only a hidden one catches them",
+    Fate.NEEDS_REVIEW: "These fail no case, and would be sent to staff for review",
+    Fate.SURVIVED: "These survive all cases",
+}
+
+
+def report_mutants(grader: Grader, jobs: int | None) -> int:
+    """Print what becomes of each mutant. Returns how many survive all cases."""
+    assignment = grader.assignment
+    if not assignment.spec.reference.solution:
+        raise AssignmentError(
+            "There is no model solution to mutate. Name its files under `reference.solution`."
+        )
+    model = model_solution(assignment)
+    runs_main = any(case.kind == "program" for case in assignment.spec.cases)
+    mutants = [
+        mutant
+        for file, text in model.sources.items()
+        for mutant in mutants_of(file, text, spare_main=not runs_main)
+    ]
+    with _progress() as on_progress:
+        fates = Trial(grader, model, jobs or usable_cores(), on_progress).fates_of(mutants)
+
+    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+    for fate, heading in _LISTED.items():
+        if listed := [mutant for mutant in mutants if fates[mutant] is fate]:
+            console.print(f"\n{heading} ({len(listed):,}):", style="bold")
+            _print_diffs(console, listed)
+    _print_counts(console, fates)
+    for shortfall in grader.toolchain.shortfalls:
+        console.print(f"The counts are provisional: {printable(shortfall)}", style="yellow")
+    return sum(fate is Fate.SURVIVED for fate in fates.values())
+
+
+@contextmanager
+def _progress() -> Iterator[OnProgress]:
+    console = Console(stderr=True, highlight=False)
+    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn())
+    with Progress(
+        *columns,
+        TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task("Checking the model solution", total=None)
+
+        def show(stage: str, done: int, total: int) -> None:
+            if done == 0:
+                bar.reset(task, total=total, description=f"{stage} mutants")
+            bar.update(task, completed=done)
+            # A log has no bar, so it gets a line for each quarter.
+            if bar.disable and done and done * 4 // total > (done - 1) * 4 // total:
+                console.print(f"{stage} mutants: {done:,} of {total:,}")
+
+        yield show
+
+
+def _print_diffs(console: Console, mutants: list[Mutant]) -> None:
+    for (file, line, before), alike in groupby(mutants, lambda m: (m.file, m.line, m.before)):
+        console.print(f"  {printable(file)}:{line}", style="cyan")
+        indent = len(before[0]) - len(before[0].lstrip())
+        _print_lines(console, "-", before, indent, "red")
+        for mutant in alike:
+            _print_lines(console, "+", mutant.after, indent, "green")
+
+
+def _print_lines(
+    console: Console, mark: str, lines: tuple[str, ...], indent: int, style: str
+) -> None:
+    for line in lines:
+        console.print(
+            f"    {mark} {printable(line[:indent].lstrip() + line[indent:])}", style=style
+        )
+
+
+def _print_counts(console: Console, fates: Mapping[Mutant, Fate]) -> None:
+    counts = Counter(fates.values())
+    console.print(f"\n{count_of(len(fates), 'mutant')} of the model solution:", style="bold")
+    for fate, meaning in (
+        (Fate.NOT_BUILT, "set aside: did not build"),
+        (Fate.SAME_CODE, "set aside: compiled to the same code as the solution"),
+        (Fate.DUPLICATE, "set aside: compiled to the same code as another mutant"),
+        (Fate.CAUGHT_BY_VISIBLE, "caught by a visible case"),
+        (Fate.CAUGHT_BY_HIDDEN, "caught only by a hidden case"),
+        (Fate.NEEDS_REVIEW, "sent for review"),
+        (Fate.SURVIVED, "survived all cases"),
+    ):
+        console.print(f"  {counts[fate]:>5,}  {meaning}")
+    if counts[Fate.SURVIVED]:
+        console.print(
+            "For each survivor that breaks what the assignment promises, add a case. "
+            "The others are further right solutions."
+        )

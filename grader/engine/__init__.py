@@ -1,0 +1,1 @@
+"""`Grader`, which joins building, judging and feedback, and the keys of its caches."""

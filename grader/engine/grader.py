@@ -1,0 +1,240 @@
+"""An assignment made ready in a sandbox, to examine one submission after another."""
+
+import os
+import pickle
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from grader.answers.comparing import OutputJudge
+from grader.answers.reference import PythonReference, Reference
+from grader.answers.tables import Answered, Prepared
+from grader.answers.variants import PythonVariants, Variants
+from grader.assignment.case_spec import CaseSpec
+from grader.assignment.model import Assignment
+from grader.assignment.modules import Modules
+from grader.assignment.values.shapes import signatures_of
+from grader.basics.code_digest import judging_code_digest
+from grader.basics.lazy import once
+from grader.basics.storage import cached, digest
+from grader.basics.text import did_you_mean, printable
+from grader.errors import SandboxError, UsageError
+from grader.judging.examination import Examination
+from grader.languages.c.build.build import Build
+from grader.languages.c.build.prebuilt import Support
+from grader.records.outcome import Outcome, TextFile, Toolchain
+from grader.records.submission import Submission
+from grader.sandbox.protocol import Sandbox
+
+if TYPE_CHECKING:
+    from grader.answers.answer_book import AnswerBook
+    from grader.answers.preparer import Preparer
+    from grader.feedback.explain import Explainer
+
+MOST_CACHED_PREPARATIONS = 24
+_OVERLAPPING_STEPS = 4
+_FEEDBACK_FAILED = (
+    "Some feedback could not be worked out, through no fault of yours; the score is not affected. "
+    "Staff can see why by checking this submission with GRADER_DEBUG=1."
+)
+
+
+class Grader:
+    """Threads may share one. Whatever does not depend on a submission is made once."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        sandbox: Sandbox,
+        seed: int | None = None,
+        *,
+        strict: bool = False,
+    ) -> None:
+        """With `strict`, a mistake in the assignment's feedback raises instead of being noted."""
+        spec = assignment.spec
+        if spec.reference.answers and seed not in (None, spec.seed):
+            raise UsageError("A student kit holds the answers for one seed only. Leave out --seed.")
+        self.assignment = assignment
+        self.sandbox = sandbox
+        self.seed = spec.seed if seed is None else seed
+        self.support = Support(assignment, sandbox)
+        self.modules = Modules(assignment)
+        self._strict = strict or bool(os.environ.get("GRADER_DEBUG"))
+
+    @once
+    def toolchain(self) -> Toolchain:
+        with self.support.workshop.kept_open():
+            return self.support.tools.toolchain
+
+    @once
+    def fingerprint(self) -> str:
+        """Equal wherever one submission is bound to get one outcome."""
+        return digest(self._inputs_key, repr(self.toolchain))
+
+    @once
+    def reference(self) -> Reference:
+        spec = self.assignment.spec
+        if spec.reference.answers:
+            return self._answer_book
+        if spec.reference.python:
+            return PythonReference(self.modules, signatures_of(spec))
+        from grader.answers.solution import SolutionReference
+
+        return SolutionReference(self.support)
+
+    @once
+    def variants(self) -> Variants:
+        spec = self.assignment.spec
+        return (
+            self._answer_book
+            if spec.reference.answers
+            else PythonVariants(self.modules, signatures_of(spec))
+        )
+
+    @once
+    def prepared(self) -> Prepared:
+        spec = self.assignment.spec
+        if spec.reference.answers:
+            return self._answer_book.prepared(self.assignment, OutputJudge(spec, self.modules))
+
+        def make() -> bytes:
+            with self.support.workshop.kept_open():
+                return pickle.dumps(self.preparer().everything())
+
+        key = self._inputs_key if spec.reference.python else self.fingerprint
+        prepared: Prepared = pickle.loads(cached("cases", key, make, keep=MOST_CACHED_PREPARATIONS))
+        return prepared
+
+    @property
+    def dropped_inputs(self) -> dict[str, int]:
+        """For each case, how many generated inputs the reference gave no answer for."""
+        return dict(self.prepared.dropped)
+
+    def preparer(self) -> "Preparer":
+        """Works out cases afresh, one by one or all at once."""
+        from grader.answers.preparer import Preparer
+
+        return Preparer(self.assignment, self.seed, self.modules, self.reference)
+
+    def answered(self, case_name: str) -> list[Answered]:
+        """One case's inputs and expected outputs as Python values, whatever ails other cases."""
+        [case] = self.cases_named(case_name)
+        with self.support.workshop.kept_open():
+            if case.kind == "program":
+                return [Answered("", run.given, run.output) for run in self.preparer().runs(case)]
+            table = self.preparer().table(case)
+        return list(table.answered(list(signatures_of(self.assignment.spec).values())))
+
+    def prepare(self) -> None:
+        """Does now what the first submission would otherwise wait for."""
+        with self.support.workshop.kept_open(), ThreadPoolExecutor(_OVERLAPPING_STEPS) as pool:
+            steps = [lambda: self.prepared, lambda: self.toolchain, *self.support.steps()]
+            for step in [pool.submit(step) for step in steps]:
+                step.result()
+
+    def examine(
+        self,
+        submission: Submission,
+        *,
+        only: str | None = None,
+        overlap: bool = True,
+        feedback: bool = True,
+        first_failure: bool = False,
+    ) -> Outcome:
+        """`overlap` uses several cores. `first_failure` stops early, visible cases first."""
+        started = time.monotonic()
+        cases = self.cases_named(only)
+        outcome = Outcome(
+            seed=self.seed,
+            problem=submission.problem,
+            sources=tuple(TextFile(n, printable(text)) for n, text in submission.sources.items()),
+            notes=tuple(submission.notes),
+            toolchain=self.toolchain,
+            sandbox=self.sandbox.name,
+            partial=first_failure or len(cases) < len(self.assignment.spec.cases),
+        )
+        if submission.problem is not None:
+            return outcome
+        steps = [lambda: self.prepared, *self.support.steps()]
+        pool = ThreadPoolExecutor(len(steps) + _OVERLAPPING_STEPS) if overlap else None
+        # The sessions are left first, which ends whatever the pool's threads still wait for.
+        with pool or nullcontext(), self.support.workshop.kept_open():
+            ahead = [pool.submit(step) for step in steps] if pool else []
+            with self.sandbox.session() as session:
+                build = Build(self.support, session.run, submission.sources, submission.units)
+                judge = OutputJudge(self.assignment.spec, self.modules)
+                examination = Examination(build, lambda: self.prepared, judge, pool)
+                examination.run(cases, first_failure=first_failure)
+                for step in ahead:
+                    step.result()
+                outcome = replace(outcome, protections=session.protections)
+                outcome = self._conclude(
+                    outcome, examination, cases, feedback and not first_failure
+                )
+        return replace(outcome, seconds=round(time.monotonic() - started, 2))
+
+    def object_digest(self, submission: Submission) -> str | None:
+        """Equal for sources that compile to the same code. None if it does not compile."""
+        with self.sandbox.session() as session:
+            build = Build(self.support, session.run, submission.sources, submission.units)
+            return build.optimised_digest()
+
+    def cases_named(self, only: str | None) -> Sequence[CaseSpec]:
+        """The case of just this name; or else those of this tag, or whose name holds the text."""
+        spec = self.assignment.spec
+        if only is None:
+            return spec.cases
+        chosen = [case for case in spec.cases if case.name == only] or [
+            case
+            for case in spec.cases
+            if only.lower() in case.name.lower() or only == spec.tag_of(case)
+        ]
+        if not chosen:
+            known = dict.fromkeys([*map(spec.tag_of, spec.cases), *(c.name for c in spec.cases)])
+            raise UsageError(f'No case or function matches "{only}"{did_you_mean(only, known)}.')
+        return chosen
+
+    def _conclude(
+        self, outcome: Outcome, examination: Examination, cases: Sequence[CaseSpec], feedback: bool
+    ) -> Outcome:
+        compiled, link = examination.build.objects, examination.failed_link
+        outcome = replace(
+            outcome,
+            notes=(*outcome.notes, *examination.notes),
+            diagnostics=(link.diagnostics if link else ()) + compiled.diagnostics,
+            compiler_output=compiled.output + (link.output if link else ""),
+            built=not compiled.failed and link is None,
+            warned=compiled.warned,
+        )
+        failed = any(each.verdict.failed for each in examination.outcomes.values())
+        if feedback and failed and outcome.built:
+            try:
+                advice, visible = self._explainer.explain(examination, cases)
+                outcome = replace(outcome, advice=tuple(advice), visible_advice=tuple(visible))
+            except Exception as error:
+                # The verdicts stand, so a fault in explaining them must not cost the grade.
+                if self._strict or isinstance(error, SandboxError):
+                    raise
+                outcome = replace(outcome, notes=(*outcome.notes, _FEEDBACK_FAILED))
+        found = examination.outcomes
+        return replace(outcome, cases=tuple(found[c.name] for c in cases if c.name in found))
+
+    @once
+    def _inputs_key(self) -> str:
+        return digest(judging_code_digest(), self.assignment.behaviour_digest, str(self.seed))
+
+    @once
+    def _answer_book(self) -> "AnswerBook":
+        from grader.answers.answer_book import AnswerBook
+
+        return AnswerBook.of(self.assignment)
+
+    @once
+    def _explainer(self) -> "Explainer":
+        from grader.feedback.explain import Explainer
+        from grader.feedback.reproducer import Reproducer
+
+        return Explainer(self.modules, self.reference, self.variants, Reproducer(self.assignment))

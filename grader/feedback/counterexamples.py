@@ -1,0 +1,177 @@
+"""Making each failure's example small, repeatable, and pinned to a line where it crashed."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from grader.answers.reference import Reference
+from grader.assignment.modules import Modules
+from grader.assignment.values.drawing import narrowed
+from grader.assignment.values.wire import END, decode_call, function_number
+from grader.feedback.probing import Answered, Prober, last_reply
+from grader.feedback.reproducer import Reproducer
+from grader.feedback.shrinking import shrink_call, shrink_run
+from grader.judging.examination import Examination
+from grader.judging.examples import call_example, call_text
+from grader.judging.program_cases import ProgramCases
+from grader.judging.tool_runs import explain_crashed_call, explain_crashed_run
+from grader.judging.trials import Trial
+from grader.languages.c.driver import JobEnding, JobResult
+from grader.records.outcome import Finding, Verdict
+
+# For each function or tag, and for its visible and hidden cases apart.
+MOST_SHRUNK = 2
+MOST_CRASHES_EXPLAINED = 4
+MOST_EARLIER_CALLS = 20
+MOST_LOOKED_AT = 200
+_REPEATABLE = (Verdict.WRONG_ANSWER, Verdict.CRASHED, Verdict.EXITED)
+
+
+@dataclass(frozen=True)
+class _Exhibit:
+    call: Answered
+    # Calls that must come first. None if it could not be made to fail again.
+    earlier: Sequence[bytes] | None = ()
+    printed: bytes = b""
+    shrunk: bool = False
+
+
+class CallExhibits:
+    def __init__(self, examination: Examination, prober: Prober, reproducer: Reproducer) -> None:
+        self._examination = examination
+        self._spec = examination.spec
+        self._signatures = list(examination.signatures.values())
+        self._prober = prober
+        self._reproducer = reproducer
+        self._spent: Counter[tuple[str, str, bool]] = Counter()
+
+    def improve(self, trials: Sequence[Trial]) -> None:
+        """They are probed in one start of the host, so do not mix visible and hidden ones."""
+        failed = [trial for trial in trials if trial.failing_call is not None]
+        repeatable = [t for t in failed if t.table.independent and t.verdict in _REPEATABLE]
+        numbers = [_shortest_failing_call(trial) for trial in repeatable]
+        alone = self._prober.apart(
+            [[t.table.inputs[n]] for t, n in zip(repeatable, numbers, strict=True)]
+        )
+        for trial, number, result in zip(repeatable, numbers, alone, strict=True):
+            self._show(trial, self._exhibit(trial, number, result))
+        for trial in failed:
+            number = trial.failing_call or 0
+            if not trial.table.independent:
+                self._explain_crash(trial, trial.table.inputs.span(0, number + 1))
+            elif trial.verdict in (Verdict.TIMED_OUT, Verdict.LEAKED, Verdict.OUT_OF_MEMORY):
+                self._show(trial, _Exhibit(_answered(trial, number), printed=trial.result.printed))
+
+    def _exhibit(self, trial: Trial, number: int, alone: JobResult) -> _Exhibit:
+        call = _answered(trial, number)
+        if not self._fails_alike(trial, call, alone):
+            return self._with_earlier_calls(trial, number)
+        exhibit = _Exhibit(replace(call, actual=last_reply(alone)), printed=alone.printed)
+        generate = trial.case.generate
+        if (
+            number < trial.table.typed
+            or not generate
+            or not self._may("shrink", trial, MOST_SHRUNK)
+        ):
+            return exhibit
+        signature = self._signatures[function_number(call.row)]
+        shapes = narrowed(signature, generate.ranges, self._spec.types)
+        small = shrink_call(self._prober, self._signatures, shapes, exhibit.call, alone.ending)
+        [again] = self._prober.apart([[small.row]])
+        if small.row == call.row or not self._fails_alike(trial, small, again):
+            return exhibit
+        return _Exhibit(replace(small, actual=last_reply(again)), (), again.printed, shrunk=True)
+
+    def _with_earlier_calls(self, trial: Trial, number: int) -> _Exhibit:
+        call = _answered(trial, number)
+        starts = sorted({max(number - 1, 0), max(number - MOST_EARLIER_CALLS, 0)}, reverse=True)
+        scripts = [list(trial.table.inputs.pick(range(start, number + 1))) for start in starts]
+        for script, result in zip(scripts, self._prober.apart(scripts), strict=True):
+            if self._fails_alike(trial, call, result):
+                return _Exhibit(
+                    replace(call, actual=last_reply(result)), script[:-1], result.printed
+                )
+        return _Exhibit(call, None)
+
+    def _fails_alike(self, trial: Trial, call: Answered, result: JobResult) -> bool:
+        if result.ending is not trial.result.ending:
+            return False
+        signature = self._signatures[function_number(call.row)]
+        is_finished = result.ending is JobEnding.FINISHED
+        return not is_finished or replace(call, actual=last_reply(result)).is_wrong(signature)
+
+    def _show(self, trial: Trial, exhibit: _Exhibit) -> None:
+        call, earlier = exhibit.call, exhibit.earlier or ()
+        signature, inputs = decode_call(self._signatures, call.row)
+        before = [call_text(*decode_call(self._signatures, row)) for row in earlier]
+        example = call_example(
+            signature, inputs, call.expected, call.actual, exhibit.printed, before
+        )
+        files = (
+            ()
+            if exhibit.earlier is None
+            else self._reproducer.files(call.row, call.expected, earlier)
+        )
+        example = replace(
+            example,
+            shrunk=exhibit.shrunk,
+            reproduction=files,
+            reproduction_command=self._spec.reproducer_command if files else "",
+        )
+        outcomes = self._examination.outcomes
+        outcomes[trial.case.name] = replace(outcomes[trial.case.name], example=example)
+        self._explain_crash(trial, b"".join(row + END for row in (*earlier, call.row)))
+
+    def _explain_crash(self, trial: Trial, rows: bytes) -> None:
+        if trial.verdict is Verdict.CRASHED and self._may("explain", trial, MOST_CRASHES_EXPLAINED):
+            findings = explain_crashed_call(self._examination.build, rows)
+            _add_findings(self._examination, trial.case.name, findings)
+
+    def _may(self, work: str, trial: Trial, most: int) -> bool:
+        key = (work, self._spec.tag_of(trial.case), trial.case.visible)
+        self._spent[key] += 1
+        return self._spent[key] <= most
+
+
+def improve_runs(
+    examination: Examination, programs: ProgramCases, modules: Modules, reference: Reference
+) -> None:
+    shrunk: set[tuple[str, bool]] = set()
+    crashes: dict[bool, tuple[Finding, ...]] = {}
+    for case in examination.spec.cases:
+        failure = next((t for t in programs.trials.get(case.name, ()) if t.verdict.failed), None)
+        if failure is None or not (case.points or case.required):
+            continue
+        key = (examination.spec.tag_of(case), case.visible)
+        if failure.expected.generated and failure.verdict in _REPEATABLE and key not in shrunk:
+            shrunk.add(key)
+            small = shrink_run(programs, modules, reference, case, failure)
+            if small is not failure:
+                outcome = examination.outcomes[case.name]
+                summary = outcome.summary.replace(failure.complaint, small.complaint)
+                example = replace(small.example, shrunk=True)
+                examination.outcomes[case.name] = replace(outcome, summary=summary, example=example)
+        if failure.verdict is Verdict.CRASHED and case.visible not in crashes:
+            crashes[case.visible] = explain_crashed_run(examination.build, failure.expected.given)
+            _add_findings(examination, case.name, crashes[case.visible])
+
+
+def _add_findings(examination: Examination, name: str, findings: tuple[Finding, ...]) -> None:
+    outcome = examination.outcomes[name]
+    examination.outcomes[name] = replace(outcome, findings=findings + outcome.findings)
+
+
+def _shortest_failing_call(trial: Trial) -> int:
+    first = trial.failing_call or 0
+    generated = [number for number in trial.wrong[:MOST_LOOKED_AT] if number >= trial.table.typed]
+    # In a seeded case the typed calls are there for contrast, and are not what it is about.
+    if trial.ending or not generated:
+        return first
+    lengths = map(len, trial.table.inputs.pick(generated))
+    return min(zip(lengths, generated, strict=True))[1]
+
+
+def _answered(trial: Trial, number: int) -> Answered:
+    replies = trial.result.replies
+    actual = replies[number] if number < len(replies) else None
+    return Answered(trial.table.inputs[number], trial.table.answers[number], actual)

@@ -1,0 +1,1 @@
+"""Choosing, building and running sources. Nothing else knows a programming language."""

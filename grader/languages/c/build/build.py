@@ -1,0 +1,248 @@
+"""One submission's builds, each made when first needed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from grader.basics.lazy import once
+from grader.basics.storage import digest
+from grader.basics.text import clip
+from grader.errors import AssignmentError
+from grader.languages.c.build.attempts import Attempt, attempts
+from grader.languages.c.build.commands import GRAPH_FLAGS, OUT, module_flags
+from grader.languages.c.build.diagnostics import MOST_OUTPUT_CHARACTERS, diagnostics_of, output_of
+from grader.languages.c.build.prebuilt import Support
+from grader.languages.c.build.rewriting import Listing, with_sanitizers_kept_on
+from grader.languages.c.build.symbols import Run, Symbols, read_symbols
+from grader.languages.c.build.toolchain import (
+    EMPTY_PROGRAM,
+    SANITIZER_FLAGS,
+    Compiler,
+    broken_tool,
+    language_of,
+    trial_build,
+)
+from grader.records.outcome import Finding
+from grader.sandbox.protocol import Command, Ending, Execution
+
+
+@dataclass(frozen=True)
+class Built:
+    """What a step made, or nothing if it failed, and what the compiler said."""
+
+    products: tuple[bytes, ...]
+    diagnostics: tuple[Finding, ...] = ()
+    output: str = ""
+    warned: bool = False
+
+    @property
+    def failed(self) -> bool:
+        """A submission of headers alone has no products, and has not failed."""
+        return not self.products and bool(self.diagnostics)
+
+    @property
+    def binary(self) -> bytes | None:
+        return self.products[0] if self.products else None
+
+
+class Build:
+    def __init__(
+        self, support: Support, run: Run, sources: Mapping[str, str], units: Sequence[str]
+    ) -> None:
+        self.support = support
+        self.run = run
+        self.listing = Listing(sources)
+        self._recipes = support.recipes
+        self._units = list(units)
+        self._attempts = attempts(support, sources, units)
+        builds_driver = support.driver_name and not support.driver_is_prebuilt
+        self._driver_units = [support.driver_name] if builds_driver else []
+
+    @property
+    def objects(self) -> Built:
+        return self._compiled[1]
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return self._compiled[0].notes
+
+    @once
+    def _compiled(self) -> tuple[Attempt, Built]:
+        """The first attempt that compiles, or else the first attempt with its errors."""
+        failures = []
+        for attempt in self._attempts:
+            built, ending = self._compile(attempt)
+            if not built.failed:
+                return attempt, built
+            failures.append((attempt, built))
+            if ending is not Ending.EXITED:
+                break
+        return failures[0]
+
+    @property
+    def _attempt(self) -> Attempt:
+        # With nothing to choose from, the other builds need not wait for the first.
+        return self._attempts[0] if len(self._attempts) == 1 else self._compiled[0]
+
+    def _compile(self, attempt: Attempt) -> tuple[Built, Ending]:
+        products, runs, warned = [], [], False
+        for unit in self._units:
+            compiler = self.support.tools.compiler(language_of(unit))
+            flags = ("-c", *GRAPH_FLAGS, *self._recipes.filling(unit), *attempt.flags_for(unit))
+            built = self.run(self._recipes.compile(unit, attempt.files, *flags, strict=True))
+            if built.ending is Ending.EXITED and built.exit_status and "-Werror" in compiler.flags:
+                built = self.run(self._recipes.compile(unit, attempt.files, *flags))
+                warned |= compiler.is_own
+            runs.append(built)
+            if not self._succeeded(built, unit):
+                return self._report((), runs), built.ending
+            products.append(built.files[OUT])
+        return self._report(tuple(products), runs, warned), Ending.EXITED
+
+    @once
+    def symbols(self) -> Symbols:
+        return read_symbols(self.run, self.objects.products, self._linker)
+
+    @once
+    def module(self) -> Built:
+        drivers = []
+        for unit in self._driver_units:
+            built = self._quietly(unit, "-c", "-fno-builtin")
+            if not self._succeeded(built, unit):
+                return self._report((), [built])
+            drivers.append(built.files[OUT])
+        support = self.support
+        objects = [*self.objects.products, *drivers, *support.driver, support.allocators]
+        flags = module_flags(support.host_linker, fixed_address=True)
+        return self._link(self._recipes.link(support.host_linker, objects, *flags))
+
+    @once
+    def program(self) -> Built:
+        objects = [*self.support.program_objects, *self.objects.products]
+        return self._link(self._recipes.link(self._linker, objects, *self._program_flags))
+
+    @once
+    def sanitized_module(self) -> bytes | None:
+        support = self.support
+        objects = [*support.sanitized_driver, support.allocators]
+        return self._for_tool(objects, module_flags(support.host_linker), True, self._driver_units)
+
+    @once
+    def valgrind_module(self) -> bytes | None:
+        support = self.support
+        objects = [*support.driver, support.allocators]
+        return self._for_tool(objects, module_flags(support.host_linker), False, self._driver_units)
+
+    @once
+    def sanitized_program(self) -> bytes | None:
+        return self._for_tool(self.support.program_objects, self._program_flags, True)
+
+    @once
+    def valgrind_program(self) -> bytes | None:
+        return self._for_tool(self.support.program_objects, self._program_flags, False)
+
+    def optimised_digest(self) -> str | None:
+        """The same for two sources that the optimiser finds to be the same program."""
+        listings = []
+        for unit in self._units:
+            built = self._quietly(unit, "-S", "-O2", "-g0")
+            if not self._succeeded(built, unit):
+                return None
+            listings.append(built.files[OUT])
+        return digest(*listings)
+
+    @property
+    def _linker(self) -> Compiler:
+        names = [*self._units, *self.support.assignment.spec.build.main]
+        is_cpp = any(language_of(name) == "cpp" for name in names)
+        return self.support.tools.compiler("cpp" if is_cpp else "c")
+
+    @property
+    def _program_flags(self) -> tuple[str, ...]:
+        flags = self._linker.fixed_address_flags
+        if self.support.assignment.spec.build.main and not self._linker.for_macos:
+            # The assignment's main comes first, and so wins over one that was left in.
+            flags += ("-Wl,--allow-multiple-definition",)
+        return flags
+
+    @once
+    def _preprocessed(self) -> dict[str, bytes]:
+        """The tools get the very code that was graded: `#if` cannot tell it that they are on."""
+        texts = {}
+        for unit in (*self._units, *self._driver_units):
+            built = self._quietly(unit, "-E")
+            if self._succeeded(built, unit):
+                texts[unit] = with_sanitizers_kept_on(built.files[OUT])
+        return texts
+
+    def _for_tool(
+        self,
+        prebuilt: Sequence[bytes],
+        link_flags: Sequence[str],
+        sanitize: bool,
+        drivers: Sequence[str] = (),
+    ) -> bytes | None:
+        units = [*self._units, *drivers]
+        if not units or any(unit not in self._preprocessed for unit in units):
+            return None
+        # The last unit's compiler links as well, so it must be the C++ one if there is any.
+        units.sort(key=lambda unit: language_of(unit) == "cpp")
+        objects = list(prebuilt)
+        for unit in units:
+            name, text = (
+                "unit.i" if language_of(unit) == "c" else "unit.ii",
+                self._preprocessed[unit],
+            )
+            # Valgrind finds uninitialised values only if they are left so.
+            flags = (*SANITIZER_FLAGS, *self._recipes.filling(unit)) if sanitize else ()
+            flags += ("-w", *self._attempt.flags_for(unit))
+            if unit == units[-1]:
+                command = self._recipes.compile_and_link(name, text, objects, *flags, *link_flags)
+            else:
+                command = self._recipes.compile(name, {name: text}, "-c", *flags)
+            built = self.run(command)
+            if not self._succeeded(built, unit):
+                return None
+            objects.append(built.files[OUT])
+        return objects[-1]
+
+    def _quietly(self, unit: str, *flags: str) -> Execution:
+        files = self._attempt.files
+        if unit in self._driver_units:
+            files = {**files, **self.support.driver_source}
+        else:
+            flags += self._attempt.flags_for(unit)
+        return self.run(self._recipes.compile(unit, files, "-w", *flags))
+
+    def _link(self, command: Command) -> Built:
+        linked = self.run(command)
+        if self._succeeded(linked, self._units[0] if self._units else self.support.driver_name):
+            return Built((linked.files[OUT],))
+        return self._report((), [linked])
+
+    def _succeeded(self, build: Execution, unit: str) -> bool:
+        """A failure is the student's only if the same compiler can build something else."""
+        if build.succeeded and OUT in build.files:
+            return True
+        language = language_of(unit)
+        compiler = self.support.tools.compiler(language)
+        if build.succeeded or build.ending is Ending.NOT_FOUND:
+            raise broken_tool(compiler.program, build)
+        name = "trial.c" if language == "c" else "trial.cpp"
+        flagged = self.run(self._recipes.compile_and_link(name, EMPTY_PROGRAM, [], "-w"))
+        if flagged.succeeded:
+            return False
+        bare = self.run(trial_build(compiler, language))
+        if not bare.succeeded:
+            raise broken_tool(compiler.program, bare)
+        raise AssignmentError(
+            f"{compiler.program} cannot build even an empty program with the flags under "
+            f'"build". Correct them, or install what they need:\n{output_of(flagged)}'
+        )
+
+    def _report(
+        self, products: tuple[bytes, ...], runs: Sequence[Execution], warned: bool = False
+    ) -> Built:
+        # The failed step is the last, and matters most.
+        findings = [f for run in reversed(runs) for f in diagnostics_of(run, self.listing)]
+        output = clip("".join(map(output_of, runs)), MOST_OUTPUT_CHARACTERS)
+        return Built(products, tuple(findings), output, warned)

@@ -1,0 +1,201 @@
+"""Which compilers and tools a sandbox has, and how they fall short of the assignment's own."""
+
+from dataclasses import dataclass
+
+from grader.assignment.spec import AssignmentSpec, CompilerSpec, Language
+from grader.basics.lazy import once
+from grader.basics.storage import cached, digest
+from grader.basics.text import clip, printable
+from grader.errors import SandboxError
+from grader.languages.author_session import Workshop
+from grader.records.outcome import Toolchain
+from grader.sandbox.protocol import Command, Ending, Execution
+
+PATTERN_FLAG = "-ftrivial-auto-var-init=pattern"
+SANITIZER_EXIT_STATUS = 98
+# An index that is out of bounds goes on, so that ASan can name the variable that it overruns.
+SANITIZER_FLAGS = (
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fsanitize-recover=bounds",
+    "-fno-sanitize=object-size",
+)
+SANITIZER_ENVIRONMENT = {
+    "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT_STATUS}:detect_leaks=0:symbolize=0:print_legend=0"
+    ":allocator_may_return_null=1:quarantine_size_mb=16:detect_stack_use_after_return=1"
+    ":detect_odr_violation=0:malloc_context_size=10",
+    "UBSAN_OPTIONS": f"exitcode={SANITIZER_EXIT_STATUS}:print_stacktrace=1:symbolize=0",
+}
+EMPTY_PROGRAM = b"#include <stdio.h>\nint main(void) { return 0; }\n"
+_X_NAMES = {"c": "c", "cpp": "c++"}
+_BINUTILS = ("nm", "objdump", "addr2line", "ld")
+_PLANTED_OVERRUN = b"int main(int n, char **v) { char a[1], *p = a; return p[n] = **v; }\n"
+
+
+@dataclass(frozen=True)
+class Compiler:
+    program: str
+    flags: tuple[str, ...]
+    fallback_flags: tuple[str, ...]
+    is_own: bool
+    version: str
+    fills_locals: bool
+    for_macos: bool
+
+    @property
+    def fixed_address_flags(self) -> tuple[str, ...]:
+        # Older ASan crashes now and then in a position-independent program on a newer kernel.
+        return () if self.for_macos else ("-no-pie",)
+
+
+def language_of(file_name: str) -> Language:
+    return "c" if file_name.endswith((".c", ".i")) else "cpp"
+
+
+def programs_needed(spec: AssignmentSpec) -> list[str]:
+    compilers = [c for c in (spec.build.c, spec.build.cpp) if c is not None]
+    named = [name for each in compilers for name in (each.compiler, *each.substitutes)]
+    return [*dict.fromkeys(named), "valgrind", *_BINUTILS]
+
+
+def broken_tool(program: str, execution: Execution) -> SandboxError:
+    if execution.ending is Ending.NOT_FOUND:
+        return SandboxError(f"{program} is not installed. `grader doctor` says how to get it.")
+    said = clip(printable(execution.stderr).strip(), 600) or execution.ending.value
+    return SandboxError(
+        f"{program} does not work here, which is no fault of the submission: {said}\n"
+        "Check the free disk space, and run `grader doctor`."
+    )
+
+
+class Tools:
+    def __init__(self, spec: AssignmentSpec, workshop: Workshop) -> None:
+        self._workshop = workshop
+        self._wanted: dict[Language, CompilerSpec] = {}
+        if spec.build.c is not None:
+            self._wanted["c"] = spec.build.c
+        if spec.build.cpp is not None:
+            self._wanted["cpp"] = spec.build.cpp
+        self._checks_memory = any(case.memory for case in spec.cases)
+
+    def compiler(self, language: Language) -> Compiler:
+        """The assignment's only compiler stands in for a language that it does not declare."""
+        if language not in self._wanted:
+            [language] = self._wanted
+        if language not in self._compilers:
+            raise self._no_compiler(language)
+        return self._compilers[language]
+
+    @property
+    def any_compiler(self) -> Compiler:
+        """For the harness's own C, which a C++ compiler builds too when told `-x c`."""
+        if not self._compilers:
+            raise self._no_compiler(next(iter(self._wanted)))
+        return next(iter(self._compilers.values()))
+
+    @once
+    def valgrind(self) -> str | None:
+        return self._version("valgrind") if self._checks_memory else None
+
+    @once
+    def has_sanitizers(self) -> bool:
+        compiler = self.any_compiler
+        flags = ("-fsanitize=address", *compiler.fixed_address_flags)
+        argv = (compiler.program, *flags, "-x", "c", "probe.c", "-o", "probe")
+        files = {"probe.c": _PLANTED_OVERRUN}
+        built = self._workshop.make(Command(argv, files=files, collect=("probe",)))
+        if not built.succeeded:
+            self._prove_compiler(compiler)
+            return False
+
+        def prove() -> bytes:
+            command = Command(("./probe",), files=built.files, environment=SANITIZER_ENVIRONMENT)
+            ran = self._workshop.run(command)
+            if b"stack-buffer-overflow" not in ran.stderr:
+                raise broken_tool("AddressSanitizer", ran)
+            return b"proven"
+
+        return bool(cached("tools", digest(self._workshop.fingerprint, *argv), prove))
+
+    @property
+    def absent_memory_tools(self) -> list[str]:
+        present = {"valgrind": self.valgrind, "the sanitizers": self.has_sanitizers}
+        return [name for name, found in present.items() if not found]
+
+    @once
+    def toolchain(self) -> Toolchain:
+        compilers = self._compilers or {"c": self.any_compiler}
+        versions = {compiler.program: compiler.version for compiler in compilers.values()}
+        shortfalls = [
+            f"{self._wanted[language].compiler} is not installed, so {compiler.program} stood in."
+            for language, compiler in compilers.items()
+            if not compiler.is_own
+        ]
+        if self._checks_memory:
+            versions |= {"valgrind": self.valgrind} if self.valgrind else {}
+            shortfalls += [
+                f"The memory checks with {name} were not run: not installed."
+                for name in self.absent_memory_tools
+            ]
+        return Toolchain(tuple(versions.items()), tuple(shortfalls))
+
+    @once
+    def _compilers(self) -> dict[Language, Compiler]:
+        found = {}
+        for language, wanted in self._wanted.items():
+            for program in (wanted.compiler, *wanted.substitutes):
+                if version := self._version(program):
+                    known = (f for f in wanted.optional_flags if self._macros(program, language, f))
+                    found[language] = Compiler(
+                        program=program,
+                        flags=(*wanted.flags, *known),
+                        fallback_flags=wanted.fallback_flags,
+                        is_own=program == wanted.compiler,
+                        version=version,
+                        fills_locals=bool(macros := self._macros(program, language, PATTERN_FLAG)),
+                        for_macos=b"__APPLE__" in (macros or self._macros(program, language, "-w")),
+                    )
+                    break
+        return found
+
+    def _version(self, program: str) -> str | None:
+        def ask() -> bytes:
+            ran = self._workshop.run(Command((program, "--version")))
+            if ran.ending is Ending.NOT_FOUND:
+                return b""
+            if not ran.succeeded or not ran.stdout.strip():
+                raise broken_tool(program, ran)
+            return ran.stdout.strip().splitlines()[0]
+
+        key = digest(self._workshop.fingerprint, "version", program)
+        return printable(cached("tools", key, ask)) or None
+
+    def _macros(self, program: str, language: Language, flag: str) -> bytes:
+        """What the compiler predefines under this flag: nothing, if it does not know the flag."""
+        argv = (program, flag, "-Werror", "-dM", "-E", "-x", _X_NAMES[language], "/dev/null")
+
+        def ask() -> bytes:
+            ran = self._workshop.run(Command(argv))
+            if ran.ending is not Ending.EXITED:
+                raise broken_tool(program, ran)
+            return ran.stdout if ran.succeeded else b""
+
+        return cached("tools", digest(self._workshop.fingerprint, *argv), ask)
+
+    def _prove_compiler(self, compiler: Compiler) -> None:
+        ran = self._workshop.run(trial_build(compiler, "c"))
+        if not ran.succeeded:
+            raise broken_tool(compiler.program, ran)
+
+    def _no_compiler(self, language: Language) -> SandboxError:
+        wanted = self._wanted[language]
+        names = " nor ".join((wanted.compiler, *wanted.substitutes))
+        return SandboxError(
+            f"There is no compiler: found no {names}. `grader doctor` says how to install one."
+        )
+
+
+def trial_build(compiler: Compiler, language: Language) -> Command:
+    """A build that fails only on a broken machine."""
+    argv = (compiler.program, "-x", _X_NAMES[language], "trial", "-o", "out")
+    return Command(argv, files={"trial": EMPTY_PROGRAM})

@@ -1,0 +1,216 @@
+"""Sending jobs to the host of a driver, and reading what became of them. See runtime/runtime.h."""
+
+import math
+import signal
+import struct
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from typing import Literal
+
+from grader.assignment.values.rows import Rows
+from grader.basics.text import printable
+from grader.errors import AssignmentError
+from grader.languages.c.build.prebuilt import Support
+from grader.languages.c.build.symbols import Run
+from grader.languages.c.build.toolchain import SANITIZER_ENVIRONMENT, broken_tool
+from grader.sandbox.protocol import Command, Ending, Execution, Limits
+
+Tool = Literal["plain", "sanitizers", "valgrind"]
+
+MODULE = "module.so"
+VALGRIND = (
+    "valgrind",
+    "--quiet",
+    "--vgdb=no",
+    "--read-inline-info=no",
+    "--num-callers=24",
+    "--run-libc-freeres=no",
+    "--run-cxx-freeres=no",
+    "--soname-synonyms=somalloc=nouserintercepts",
+)
+# What each tool multiplies the time limits by, and the memory that it needs for itself.
+SLOWDOWN: Mapping[Tool, int] = {"plain": 1, "sanitizers": 2, "valgrind": 5}
+TOOL_MEMORY_MB: Mapping[Tool, int] = {"plain": 0, "sanitizers": 150, "valgrind": 150}
+_HOST_MEMORY_MB = 150
+_HOST_SECONDS = 10
+_HOST_FAULT = 97
+_JOB = struct.Struct("=8Q")
+_RESULT = struct.Struct("=13Q")
+
+
+class JobEnding(IntEnum):
+    FINISHED = 1
+    EXITED = 2
+    SIGNALED = 3
+    TIMED_OUT = 4
+    STALLED = 5
+    OUT_OF_MEMORY = 6
+    OUTPUT_LIMIT = 7
+    DOUBLE_FREE = 8
+    INPUTS_MISREAD = 9
+    # These two never come from the host itself.
+    PROCESS_LIMIT = 100
+    NOT_LOADED = 101
+
+
+@dataclass(frozen=True)
+class Job:
+    """Calls to make in one process."""
+
+    inputs: bytes
+    # After one time-out, the later jobs of a group get less time.
+    group: str
+    independent: bool = True
+
+
+@dataclass(frozen=True)
+class Leak:
+    blocks: int
+    size_bytes: int
+    first_call: int
+    # Return addresses in the module.
+    sites: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class JobResult:
+    ending: JobEnding
+    exit_status: int | None = None
+    signal_name: str | None = None
+    replies: Rows = field(default_factory=lambda: Rows(b""))
+    printed: bytes = b""
+    cpu_seconds: float = 0
+    leak: Leak | None = None
+    # What a memory tool wrote, for all the jobs of the same start.
+    log: bytes = b""
+
+
+class Driver:
+    def __init__(
+        self, support: Support, run: Run, module: bytes, tool: Tool = "plain", halts: bool = False
+    ) -> None:
+        """With `halts`, the sanitizers stop at an index that is out of bounds too."""
+        self._environment = dict(SANITIZER_ENVIRONMENT) if tool == "sanitizers" else {}
+        if halts and self._environment:
+            self._environment["UBSAN_OPTIONS"] += ":halt_on_error=1"
+        self.module = module
+        self._support = support
+        self._run = run
+        self._tool = tool
+        self._limits = support.assignment.spec.limits
+        self._group_numbers: dict[str, int] = {}
+        self.timed_out_groups: set[str] = set()
+
+    def run(self, jobs: Sequence[Job]) -> list[JobResult]:
+        results: list[JobResult] = []
+        while len(results) < len(jobs):
+            remaining = jobs[len(results) :]
+            for job, result in zip(remaining, self._start_host(remaining), strict=False):
+                results.append(result)
+                if result.ending in (JobEnding.TIMED_OUT, JobEnding.STALLED):
+                    self.timed_out_groups.add(job.group)
+        return results
+
+    def _start_host(self, jobs: Sequence[Job]) -> list[JobResult]:
+        """The results of at least the first job: student code can bring down the host too."""
+        execution = self._run(self._command(jobs))
+        output = execution.stdout
+        if not output.startswith(b"ready\n"):
+            raise broken_tool("valgrind" if self._tool == "valgrind" else "The driver", execution)
+        offset = output.find(b"\n", len(b"ready\n")) + 1
+        greeting = output[len(b"ready\n") : offset].strip()
+        if not offset:
+            return [_as_job_result(execution)] * len(jobs)
+        if b"grader_function_" in greeting:
+            name = printable(greeting.rpartition(b"grader_function_")[2])
+            raise AssignmentError(f"The driver has no GRADER_FUNCTION({name}); add it.")
+        if greeting != b"loaded":
+            return [JobResult(JobEnding.NOT_LOADED, printed=greeting[:2000])] * len(jobs)
+        results: list[JobResult] = []
+        while len(results) < len(jobs) and (parsed := _parse_result(output, offset)):
+            results.append(replace(parsed[0], log=execution.stderr))
+            offset = parsed[1]
+        if results:
+            # The job that was cut short starts again, in case an earlier one was to blame.
+            return results
+        if execution.exit_status == _HOST_FAULT and b"grader host: " in execution.stderr:
+            raise broken_tool("The driver", execution)
+        return [_as_job_result(execution)]
+
+    def _command(self, jobs: Sequence[Job]) -> Command:
+        limits, tool, slowdown = self._limits, self._tool, SLOWDOWN[self._tool]
+        memory_mb = limits.memory_mb + TOOL_MEMORY_MB[tool]
+        stdin = []
+        for job in jobs:
+            seconds = (limits.call_cpu_seconds, limits.case_cpu_seconds, limits.idle_seconds)
+            shortened = job.group in self.timed_out_groups
+            scale = slowdown * (limits.after_timeout if shortened else 1)
+            header = _JOB.pack(
+                len(job.inputs),
+                *(math.ceil(1000 * scale * each) for each in seconds),
+                memory_mb << 20,
+                self._group_numbers.setdefault(job.group, len(self._group_numbers)),
+                round(1e6 * (1 if shortened else limits.after_timeout)),
+                job.independent,
+            )
+            stdin += [header, job.inputs]
+        # A later job that this cuts short starts again, and is then the first.
+        patience = limits.after_timeout if jobs[0].group in self.timed_out_groups else 1
+        support = self._support
+        host = support.sanitized_host if tool == "sanitizers" else support.host
+        mode = "plain" if tool == "plain" else "tool"
+        argv = ("./host", mode, f"./{MODULE}", *support.assignment.spec.functions)
+        return Command(
+            # The host counts leaks itself, in the plain run.
+            (*VALGRIND, "--leak-check=no", *argv) if tool == "valgrind" else argv,
+            # Only a backstop: the host holds each job to its own limits.
+            Limits(
+                cpu_seconds=len(jobs) * slowdown * limits.case_cpu_seconds + _HOST_SECONDS,
+                idle_seconds=patience * (slowdown * limits.idle_seconds + _HOST_SECONDS),
+                memory_mb=memory_mb + _HOST_MEMORY_MB,
+                output_bytes=48 << 20 if tool == "plain" else 32 << 20,
+            ),
+            {"host": host, MODULE: self.module},
+            b"".join(stdin),
+            self._environment,
+        )
+
+
+def _parse_result(output: bytes, offset: int) -> tuple[JobResult, int] | None:
+    if offset + _RESULT.size > len(output):
+        return None
+    ending, detail, _, cpu_ms, reply_bytes, printed_bytes, *leak = _RESULT.unpack_from(
+        output, offset
+    )
+    replies_start = offset + _RESULT.size
+    printed_start = replies_start + reply_bytes
+    end = printed_start + printed_bytes
+    if end > len(output) or not JobEnding.FINISHED <= ending <= JobEnding.INPUTS_MISREAD:
+        return None
+    blocks, size, first_call, *sites = leak
+    result = JobResult(
+        ending=JobEnding(ending),
+        exit_status=detail if ending == JobEnding.EXITED else None,
+        signal_name=_signal_name(detail) if ending == JobEnding.SIGNALED else None,
+        replies=Rows(output[replies_start:printed_start]),
+        printed=output[printed_start:end],
+        cpu_seconds=cpu_ms / 1000,
+        leak=Leak(blocks, size, first_call, tuple(filter(None, sites))) if blocks else None,
+    )
+    return result, end
+
+
+def _as_job_result(execution: Execution) -> JobResult:
+    """What became of the host, as the ending of the job that it was running."""
+    if execution.ending is Ending.NOT_FOUND:
+        raise broken_tool("The driver", execution)
+    ending = JobEnding[execution.ending.name]
+    return JobResult(ending, execution.exit_status, execution.signal_name, log=execution.stderr)
+
+
+def _signal_name(number: int) -> str:
+    try:
+        return signal.Signals(number).name
+    except ValueError:
+        return f"signal {number}"

@@ -1,0 +1,1 @@
+"""Running code under the sanitizers and valgrind, and reading what they report."""

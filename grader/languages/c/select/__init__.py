@@ -1,0 +1,1 @@
+"""Choosing, among the files that one student handed in, the sources to build."""

@@ -1,0 +1,1 @@
+"""The plain data that passes between stages: Submission, Outcome and Report."""
