@@ -12,7 +12,7 @@
 #define SUIT_COUNT 4
 #define CARDS_BYTES (DECK_SIZE * sizeof(card_t))
 #define NAME_BYTES 4
-#define MOST_ALLOCATIONS 200
+#define MAX_ALLOCATIONS 200
 
 /* These follow the enums of the same names under `types`. */
 enum { NOT_A_CARD = DECK_SIZE };
@@ -192,7 +192,7 @@ static attempt_t create_with_failure(size_t nth) {
 
 /* The first attempt that goes wrong. Most solutions make no third allocation, and so pass. */
 static attempt_t create_with_each_later_failure(void) {
-    for (size_t nth = ANY_LATER; nth <= MOST_ALLOCATIONS; nth++) {
+    for (size_t nth = ANY_LATER; nth <= MAX_ALLOCATIONS; nth++) {
         attempt_t attempt = create_with_failure(nth);
         if (!attempt.allocation_failed) {
             break;

@@ -12,7 +12,7 @@ from grader.basics.text import clip, printable
 from grader.errors import AssignmentError
 from grader.records.outcome import Difference, Shown
 
-MOST_FACTS_SHOWN = 40
+MAX_FACTS_SHOWN = 40
 
 
 @dataclass(frozen=True)
@@ -143,5 +143,5 @@ def _compare_text(case: CaseSpec, where: str, expected: bytes, actual: bytes) ->
 def _shown(facts: Mapping[str, str], differing: list[str]) -> tuple[Shown, ...]:
     return tuple(
         Shown(printable(label), clip(printable(value), 200), differs=label in differing)
-        for label, value in list(facts.items())[:MOST_FACTS_SHOWN]
+        for label, value in list(facts.items())[:MAX_FACTS_SHOWN]
     )

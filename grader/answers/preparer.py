@@ -21,10 +21,10 @@ from grader.authoring import Alike, ProgramInput, ProgramOutput
 from grader.basics.text import did_you_mean
 from grader.errors import AssignmentError
 
-MOST_INPUT_BYTES = 64 << 20
-MOST_ANSWER_BYTES = 16 << 20
-MOST_GENERATED = 1_000_000
-MOST_RUNS = 10_000
+MAX_INPUT_BYTES = 64 << 20
+MAX_ANSWER_BYTES = 16 << 20
+MAX_GENERATED = 1_000_000
+MAX_RUNS = 10_000
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Preparer:
         self._note_dropped(case, answers)
         inputs = Rows(b"".join(block.data for block, _ in kept))
         expected = Rows(b"".join((answer + END) * block.count for block, answer in kept))
-        if len(inputs.data) > MOST_INPUT_BYTES or len(expected.data) > MOST_ANSWER_BYTES:
+        if len(inputs.data) > MAX_INPUT_BYTES or len(expected.data) > MAX_ANSWER_BYTES:
             raise self._error(case, "its inputs pass 64 MB or its answers 16 MB; split it")
         return CallTable.of(inputs, expected, len(typed), independent, self._spec.limits)
 
@@ -103,7 +103,7 @@ class Preparer:
             shapes = narrowed(signature, generate.ranges, self._spec.types)
             items: Iterator[Any] = (draw_inputs(shapes, random) for _ in range(generate.count))
         else:
-            items = self._generator_items(case, generate, MOST_GENERATED)
+            items = self._generator_items(case, generate, MAX_GENERATED)
         blocks = []
         for item in items:
             if isinstance(item, Alike):
@@ -125,7 +125,7 @@ class Preparer:
             return self._own_runs[case.name]
         inputs = [ProgramInput(run.args, run.stdin, run.files) for run in case.runs]
         with self._modules.blamed(self._place(case)):
-            inputs += self._generator_items(case, case.generate, MOST_RUNS) if case.generate else []
+            inputs += self._generator_items(case, case.generate, MAX_RUNS) if case.generate else []
             if not all(isinstance(given, ProgramInput) for given in inputs):
                 raise BadValue("the generator of a program case must yield ProgramInput")
         answers = [self._reference.answer_run(given) for given in inputs]

@@ -9,7 +9,7 @@ from grader.authoring import ProgramInput, ProgramOutput
 from grader.basics.lazy import once
 from grader.errors import AssignmentError
 from grader.languages.c.build.build import Build, Built
-from grader.languages.c.build.prebuilt import Support
+from grader.languages.c.build.prebuilt import Prebuilt
 from grader.languages.c.build.toolchain import SANITIZER_EXIT_STATUS
 from grader.languages.c.driver import Driver, Job, JobEnding, JobResult, Tool
 from grader.languages.c.select.selection import select_submission
@@ -20,7 +20,7 @@ from grader.records.submission import Submission
 _UNDEFINED = b": runtime error: "
 _MEMORY_FAULT = NoAnswer("the solution has a memory error or undefined behaviour there")
 # Calls are given up on when so many in a row fail.
-MOST_FAILURES_IN_A_ROW = 60
+MAX_FAILURES_IN_A_ROW = 60
 
 
 def model_solution(assignment: Assignment) -> Submission:
@@ -38,13 +38,13 @@ def model_solution(assignment: Assignment) -> Submission:
 class SolutionReference:
     """Gives no answer where the solution crashes, hangs, is slow, or upsets the sanitizers."""
 
-    def __init__(self, support: Support) -> None:
-        self._support = support
-        self._spec = support.assignment.spec
+    def __init__(self, prebuilt: Prebuilt) -> None:
+        self._prebuilt = prebuilt
+        self._spec = prebuilt.assignment.spec
 
     def answer_calls(self, rows: Sequence[bytes], *, independent: bool) -> list[bytes | NoAnswer]:
         answers = self._call_each(rows, independent, self._binary(self._build.module), "plain")
-        if self._support.tools.has_sanitizers and (module := self._build.sanitized_module):
+        if self._prebuilt.tools.has_sanitizers and (module := self._build.sanitized_module):
             answered = [n for n, answer in enumerate(answers) if isinstance(answer, bytes)]
             again = self._call_each([rows[n] for n in answered], independent, module, "sanitizers")
             for number, answer in zip(answered, again, strict=True):
@@ -53,11 +53,11 @@ class SolutionReference:
         return answers
 
     def answer_run(self, given: ProgramInput) -> ProgramOutput | NoAnswer:
-        run = self._support.workshop.run
+        run = self._prebuilt.author_session.run
         execution = Program(self._spec, run, self._binary(self._build.program)).run(given)
         if ending := describe_run(execution, self._spec.limits):
             return NoAnswer(f"the solution {ending[1]}")
-        if self._support.tools.has_sanitizers and (binary := self._build.sanitized_program):
+        if self._prebuilt.tools.has_sanitizers and (binary := self._build.sanitized_program):
             log = Program(self._spec, run, binary, "sanitizers").run(given).stderr
             if _UNDEFINED in log or b"ERROR: AddressSanitizer" in log:
                 return _MEMORY_FAULT
@@ -65,8 +65,10 @@ class SolutionReference:
 
     @once
     def _build(self) -> Build:
-        solution = model_solution(self._support.assignment)
-        build = Build(self._support, self._support.workshop.make, solution.sources, solution.units)
+        solution = model_solution(self._prebuilt.assignment)
+        build = Build(
+            self._prebuilt, self._prebuilt.author_session.make, solution.sources, solution.units
+        )
         if solution.units:
             self._binary(build.objects)
         return build
@@ -80,7 +82,7 @@ class SolutionReference:
     def _call_each(
         self, rows: Sequence[bytes], independent: bool, module: bytes, tool: Tool
     ) -> list[bytes | NoAnswer]:
-        driver = Driver(self._support, self._support.workshop.run, module, tool, halts=True)
+        driver = Driver(self._prebuilt, self._prebuilt.author_session.run, module, tool, halts=True)
         if independent and tool == "plain":
             # An input must leave room for a slower student, so it gets the short limit at once.
             driver.timed_out_groups.add("solution")
@@ -91,7 +93,7 @@ class SolutionReference:
             answers += replies
             failures_in_a_row = 1 if replies else failures_in_a_row + 1
             if failure is not None:
-                goes_on = independent and failures_in_a_row < MOST_FAILURES_IN_A_ROW
+                goes_on = independent and failures_in_a_row < MAX_FAILURES_IN_A_ROW
                 answers += [failure] * (1 if goes_on else len(rows) - len(answers))
         return answers
 

@@ -12,7 +12,7 @@ from grader.authoring import ProgramInput, ProgramOutput, Reading
 
 
 @dataclass(frozen=True)
-class Answered:
+class CaseValues:
     """A call's values by name, or a run's ProgramInput and ProgramOutput with no function."""
 
     function: str
@@ -45,11 +45,11 @@ class CallTable:
     def sample(self, most_generated: int) -> list[int]:
         return _sample(self.typed, len(self.inputs), most_generated)
 
-    def answered(self, signatures: Sequence[Signature]) -> Iterator[Answered]:
+    def answered(self, signatures: Sequence[Signature]) -> Iterator[CaseValues]:
         for row, answer in zip(self.inputs, self.answers, strict=True):
             signature, inputs = decode_call(signatures, row)
             outputs = decode_values(signature.outputs.values(), answer)
-            yield Answered(
+            yield CaseValues(
                 signature.name,
                 dict(zip(signature.inputs, inputs, strict=True)),
                 dict(zip(signature.outputs, outputs, strict=True)),

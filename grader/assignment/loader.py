@@ -14,8 +14,8 @@ from grader.basics.text import decode_saved_text, did_you_mean
 from grader.errors import AssignmentError
 
 SPEC_FILE = "assignment.yaml"
-MOST_FILE_BYTES = 64 << 20
-MOST_FILES = 2000
+MAX_FILE_BYTES = 64 << 20
+MAX_FILES = 2000
 _SOURCE_SUFFIXES = {".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".py", ".j2"}
 # What `make` leaves in a starter folder: ELF and Mach-O.
 _BUILT_FILE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe")
@@ -34,7 +34,7 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
         except AssignmentError as error:
             document.complain(location, str(error))
     check_consistency(spec, document)
-    document.raise_mistakes()
+    document.raise_errors()
     places = {
         case.name: "{}:{}".format(*document.place(("parts", part_number, "cases", number)))
         for part_number, part in enumerate(spec.parts)
@@ -118,9 +118,9 @@ def _merge_lists(
             document.complain((*at, f"{noun}_files", position), _not_found(path, str(name)))
             continue
         included = read_document(path)
-        document.mistakes += included.mistakes
+        document.errors += included.errors
         if not isinstance(included.data, list):
-            document.mistakes.append((path, 1, f'expected a list of {noun}s, each after a "-"'))
+            document.errors.append((path, 1, f'expected a list of {noun}s, each after a "-"'))
             continue
         for inner, place in included.places.items():
             if inner and isinstance(inner[0], int):
@@ -143,8 +143,8 @@ def _read(folder: Path, name: str, may_be_folder: bool) -> dict[str, bytes]:
         relative = inner.relative_to(path)
         if not inner.is_file() or any(p[0] == "." or p == "__pycache__" for p in relative.parts):
             continue
-        if len(files) == MOST_FILES:
-            raise AssignmentError(f'"{name}" holds more than {MOST_FILES:,} files; trim it')
+        if len(files) == MAX_FILES:
+            raise AssignmentError(f'"{name}" holds more than {MAX_FILES:,} files; trim it')
         content = _content(inner)
         if not content.startswith(_BUILT_FILE_MARKS):
             files[posixpath.join(name, relative.as_posix())] = content
@@ -153,8 +153,8 @@ def _read(folder: Path, name: str, may_be_folder: bool) -> dict[str, bytes]:
 
 def _content(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MOST_FILE_BYTES:
-            raise AssignmentError(f"{path.name} is larger than {MOST_FILE_BYTES >> 20} MB")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise AssignmentError(f"{path.name} is larger than {MAX_FILE_BYTES >> 20} MB")
         content = path.read_bytes()
     except OSError as error:
         raise AssignmentError(f"{path} cannot be read: {error.strerror}") from None

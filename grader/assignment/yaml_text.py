@@ -13,9 +13,9 @@ from grader.assignment.record import Record
 from grader.basics.text import closest_word, count_of, decode_saved_text, did_you_mean
 from grader.errors import AssignmentError
 
-MOST_BYTES = 4 << 20
+MAX_BYTES = 4 << 20
 # Aliases can make a small file stand for a huge one.
-MOST_VALUES = 300_000
+MAX_VALUES = 300_000
 DEEPEST = 60
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "null", "NULL", "Null")
@@ -26,11 +26,11 @@ R = TypeVar("R", bound=Record)
 
 @dataclass
 class Document:
-    """Data from one or more files, and the mistakes found in it so far."""
+    """Data from one or more files, and the errors found in it so far."""
 
     data: Any = None
     places: dict[Location, tuple[Path, int]] = field(default_factory=dict)
-    mistakes: list[tuple[Path, int, str]] = field(default_factory=list)
+    errors: list[tuple[Path, int, str]] = field(default_factory=list)
 
     def place(self, location: Location) -> tuple[Path, int]:
         while location not in self.places:
@@ -38,10 +38,10 @@ class Document:
         return self.places[location]
 
     def complain(self, location: Location, message: str) -> None:
-        self.mistakes.append((*self.place(location), message))
+        self.errors.append((*self.place(location), message))
 
-    def raise_mistakes(self) -> None:
-        lines = [f"{path}:{line}: {text}" for path, line, text in sorted(set(self.mistakes))]
+    def raise_errors(self) -> None:
+        lines = [f"{path}:{line}: {text}" for path, line, text in sorted(set(self.errors))]
         if len(lines) > 1:
             lines.insert(0, f"{count_of(len(lines), 'mistake')}:")
         if lines:
@@ -51,18 +51,18 @@ class Document:
 def load_record(path: Path, record_type: type[R]) -> R:
     document = read_document(path)
     record = validate(document, record_type)
-    document.raise_mistakes()
+    document.raise_errors()
     return record
 
 
 def read_document(path: Path) -> Document:
     try:
         with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
+            content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise AssignmentError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(content) > MOST_BYTES:
-        raise AssignmentError(f"{path}: larger than {MOST_BYTES >> 20} MB; split it")
+    if len(content) > MAX_BYTES:
+        raise AssignmentError(f"{path}: larger than {MAX_BYTES >> 20} MB; split it")
     text = decode_saved_text(content)[0].rstrip("\x1a")
     document = Document(places={(): (path, 1)})
     try:
@@ -100,9 +100,9 @@ def _syntax_message(error: yaml.YAMLError, path: Path, text: str) -> str:
 
 def _plain(node: yaml.Node, location: Location, path: Path, document: Document) -> Any:
     document.places.setdefault(location, (path, node.start_mark.line + 1))
-    if len(document.places) > MOST_VALUES or len(location) > DEEPEST:
+    if len(document.places) > MAX_VALUES or len(location) > DEEPEST:
         raise AssignmentError(
-            f"{path}: holds more than {MOST_VALUES:,} values or nests more than {DEEPEST} deep; "
+            f"{path}: holds more than {MAX_VALUES:,} values or nests more than {DEEPEST} deep; "
             "check its aliases, or generate the inputs"
         )
     if isinstance(node, yaml.ScalarNode):
@@ -114,16 +114,16 @@ def _plain(node: yaml.Node, location: Location, path: Path, document: Document) 
     for key, value in node.value:
         line = key.start_mark.line + 1
         if not isinstance(key, yaml.ScalarNode):
-            document.mistakes.append((path, line, "a key must be plain text; quote it"))
+            document.errors.append((path, line, "a key must be plain text; quote it"))
         elif key.value == "<<":
             merged = _plain(value, (*location, "<<"), path, document)
             for parent in merged if isinstance(merged, list) else [merged]:
                 if isinstance(parent, dict):
                     inherited = parent | inherited
                 else:
-                    document.mistakes.append((path, line, '"<<" needs the alias of a mapping'))
+                    document.errors.append((path, line, '"<<" needs the alias of a mapping'))
         elif key.value in mapping:
-            document.mistakes.append((path, line, f'"{key.value}" is given twice; remove one'))
+            document.errors.append((path, line, f'"{key.value}" is given twice; remove one'))
         else:
             document.places[(*location, key.value)] = (path, line)
             mapping[key.value] = _plain(value, (*location, key.value), path, document)
@@ -145,7 +145,7 @@ def validate(document: Document, record_type: type[R]) -> R:
             by_place = {_in_data(document.data, detail): detail for detail in reversed(details)}
             for location, detail in by_place.items():
                 document.complain(location, _explain(detail, location))
-            document.raise_mistakes()
+            document.raise_errors()
 
 
 def _mend_unknown_key(document: Document, root: type[Record], location: Location) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignment.model import Assignment
-from grader.batch.pages import Handin
+from grader.batch.pages import StudentSubmission
 from grader.errors import UsageError
 from grader.gradebook.roster import Roster, enrol
 from grader.intake.download import open_class
@@ -16,7 +16,7 @@ class ClassList:
     layout: str
     # For staff, about the download as a whole.
     notes: tuple[str, ...]
-    handins: tuple[Handin, ...]
+    works: tuple[StudentSubmission, ...]
     unmatched_ids: frozenset[str]
     # By digest, without anything that is one student's own: identical work runs once.
     submissions: dict[str, Submission]
@@ -24,20 +24,20 @@ class ClassList:
 
 def read_class(assignment: Assignment, source: Path, out: Path, roster: Roster | None) -> ClassList:
     _check_apart(source.resolve(), out.resolve())
-    handins = []
+    works = []
     submissions: dict[str, Submission] = {}
     with open_class(assignment, source, skip=out) as download:
         enrolled = enrol(download.students, roster)
         for student in enrolled.students:
             submission = download.submission(student)
             digest = submission.digest
-            handins.append(Handin(student, digest, submission.notes, submission.problem))
+            works.append(StudentSubmission(student, digest, submission.notes, submission.problem))
             if submission.problem is None:
                 submissions.setdefault(digest, replace(submission, notes=(), origins={}))
         return ClassList(
             layout=download.layout,
             notes=(*download.notes, *enrolled.notes),
-            handins=tuple(handins),
+            works=tuple(works),
             unmatched_ids=frozenset(student.id for student in enrolled.unmatched),
             submissions=submissions,
         )

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.batch.examiner import Examiner
-from grader.batch.pool import Fault, attempt, fault_of
+from grader.batch.pool import TaskFault, attempt, fault_of
 from grader.errors import SandboxError, UsageError
 from grader.records.submission import Submission
 
@@ -21,7 +21,7 @@ CENSUS_SECONDS = 0.5
 
 
 @dataclass
-class _Worker:
+class _ClusterWorker:
     threads: int
     # The future of its own prepared examiner. Dask frees it when this client leaves.
     examiner: Any
@@ -42,7 +42,7 @@ class ClusterPool:
         self._examiner = examiner
         self._address = address
         self._say = say
-        self._workers: dict[str, _Worker] = {}
+        self._workers: dict[str, _ClusterWorker] = {}
         self._refusals: dict[str, str] = {}
         self._news: queue.SimpleQueue[object] = queue.SimpleQueue()
         self._next_census = 0.0
@@ -63,10 +63,10 @@ class ClusterPool:
         address, worker = next(item for item in self._workers.items() if item[1].has_room)
         worker.tasks[ticket] = self._submit(address, _examine, worker.examiner, _Sealed(task))
 
-    def collect(self, timeout_seconds: float) -> list[tuple[int, bytes | Fault]]:
+    def collect(self, timeout_seconds: float) -> list[tuple[int, bytes | TaskFault]]:
         with suppress(queue.Empty):
             self._news.get(timeout=timeout_seconds)
-        ended: list[tuple[int, bytes | Fault]] = []
+        ended: list[tuple[int, bytes | TaskFault]] = []
         if time.monotonic() >= self._next_census:
             ended += self._take_census()
         for address, worker in self._workers.items():
@@ -74,10 +74,12 @@ class ClusterPool:
                 self._judge_trial(address, worker)
             for ticket in [ticket for ticket, future in worker.tasks.items() if future.done()]:
                 result = _result_of(worker.tasks.pop(ticket))
-                if isinstance(result, Fault):
+                if isinstance(result, TaskFault):
                     # A broken worker fails fast, and so would draw every retry to itself.
-                    worker.trial = worker.trial or self._submit(address, _try_out, worker.examiner)
-                    result = Fault(f"On the worker {address}: {result.message}")
+                    worker.trial = worker.trial or self._submit(
+                        address, _probe_worker, worker.examiner
+                    )
+                    result = TaskFault(f"On the worker {address}: {result.message}")
                 ended.append((ticket, result))
         return ended
 
@@ -89,23 +91,23 @@ class ClusterPool:
         future.add_done_callback(self._news.put)
         return future
 
-    def _take_census(self) -> list[tuple[int, bytes | Fault]]:
+    def _take_census(self) -> list[tuple[int, bytes | TaskFault]]:
         """Try out the workers that have come, and give up the tasks of those that have gone."""
         self._next_census = time.monotonic() + CENSUS_SECONDS
         try:
             threads: dict[str, int] = self._client.nthreads()
         except Exception as error:
             raise self._scheduler_lost() from error
-        lost: list[tuple[int, bytes | Fault]] = []
+        lost: list[tuple[int, bytes | TaskFault]] = []
         for address in self._workers.keys() - threads.keys():
             self._say(f"The worker {address} has gone. Its work goes to the others.")
-            fault = Fault(f"The worker {address} went away.")
+            fault = TaskFault(f"The worker {address} went away.")
             lost += [(ticket, fault) for ticket in self._workers.pop(address).tasks]
             self._refusals.pop(address, None)
         for address in threads.keys() - self._workers.keys():
             examiner = self._submit(address, _unseal, _Sealed(self._examiner))
-            trial = self._submit(address, _try_out, examiner)
-            self._workers[address] = _Worker(threads[address], examiner, trial)
+            trial = self._submit(address, _probe_worker, examiner)
+            self._workers[address] = _ClusterWorker(threads[address], examiner, trial)
         if not threads and not self._waiting_for_workers:
             self._say(f"Waiting for a worker to join {self._address}.")
         self._waiting_for_workers = not threads
@@ -115,9 +117,9 @@ class ClusterPool:
             )
         return lost
 
-    def _judge_trial(self, address: str, worker: _Worker) -> None:
+    def _judge_trial(self, address: str, worker: _ClusterWorker) -> None:
         result = _result_of(worker.trial)
-        if isinstance(result, Fault):
+        if isinstance(result, TaskFault):
             self._refusals[address] = result.message
             self._say(f"Refused the worker {address}. {result.message}")
         else:
@@ -154,9 +156,9 @@ def _connect(address: str) -> Any:
         ) from error
 
 
-def _result_of(future: Any) -> bytes | Fault:
+def _result_of(future: Any) -> bytes | TaskFault:
     try:
-        result: bytes | Fault = future.result(timeout=CONNECT_SECONDS)
+        result: bytes | TaskFault = future.result(timeout=CONNECT_SECONDS)
     except Exception as error:
         return fault_of(error)
     return result
@@ -166,11 +168,11 @@ def _unseal(sealed: "_Sealed") -> object:
     return sealed.content
 
 
-def _try_out(examiner: Examiner) -> bytes | Fault:
+def _probe_worker(examiner: Examiner) -> bytes | TaskFault:
     return attempt(examiner, examiner.probe)
 
 
-def _examine(examiner: Examiner, sealed: "_Sealed") -> bytes | Fault:
+def _examine(examiner: Examiner, sealed: "_Sealed") -> bytes | TaskFault:
     return attempt(examiner, sealed.content)
 
 

@@ -16,7 +16,7 @@ from grader.sandbox.protocol import Sandbox
 
 
 @dataclass(frozen=True)
-class Recipe:
+class WorkerSettings:
     """All that another process needs to grade as this one does, and to prove that it will."""
 
     assignment: Assignment
@@ -30,15 +30,15 @@ class Examiner:
     """Turns a submission into a packed outcome. A pickled one builds its own Grader."""
 
     def __init__(
-        self, recipe: Recipe, grader: Grader | None = None, sandbox: Sandbox | None = None
+        self, settings: WorkerSettings, grader: Grader | None = None, sandbox: Sandbox | None = None
     ) -> None:
-        self._recipe = recipe
+        self._settings = settings
         self._grader = grader
         self._sandbox = sandbox
         self._lock = threading.Lock()
 
-    def __reduce__(self) -> tuple[type["Examiner"], tuple[Recipe]]:
-        return Examiner, (self._recipe,)
+    def __reduce__(self) -> tuple[type["Examiner"], tuple[WorkerSettings]]:
+        return Examiner, (self._settings,)
 
     def __call__(self, submission: Submission) -> bytes:
         outcome = self._own_grader().examine(submission, overlap=False)
@@ -54,7 +54,7 @@ class Examiner:
     @cached_property
     def probe(self) -> Submission:
         """A harmless submission. If this one cannot be examined, the machine is at fault."""
-        assignment = self._recipe.assignment
+        assignment = self._settings.assignment
         files = assignment.by_base_name(assignment.spec.reference.solution)
         solution = select_submission(assignment, files)
         if solution.problem is None:
@@ -67,21 +67,21 @@ class Examiner:
         with self._lock:
             if self._grader is None:
                 self._sandbox = choose_sandbox(
-                    self._recipe.sandbox_choice, allow_unprotected=False, progress=False
+                    self._settings.sandbox_choice, allow_unprotected=False, progress=False
                 )
-                self._grader = _grader_like(self._recipe, self._sandbox)
+                self._grader = _grader_like(self._settings, self._sandbox)
             return self._grader
 
 
-def _grader_like(recipe: Recipe, sandbox: Sandbox) -> Grader:
-    grader = Grader(recipe.assignment, sandbox, recipe.seed)
-    if grader.toolchain != recipe.toolchain:
-        ours, theirs = set(grader.toolchain.versions), set(recipe.toolchain.versions)
+def _grader_like(settings: WorkerSettings, sandbox: Sandbox) -> Grader:
+    grader = Grader(settings.assignment, sandbox, settings.seed)
+    if grader.toolchain != settings.toolchain:
+        ours, theirs = set(grader.toolchain.versions), set(settings.toolchain.versions)
         raise SandboxError(
             f"Its toolchain differs: it has {_listed(ours - theirs)} where the batch has "
             f"{_listed(theirs - ours)}. Install the same tools on every machine."
         )
-    if grader.fingerprint != recipe.fingerprint:
+    if grader.fingerprint != settings.fingerprint:
         raise SandboxError("It has another version of grader. Install the same on every machine.")
     return grader
 

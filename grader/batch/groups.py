@@ -13,7 +13,7 @@ MAX_FINDINGS = 2
 
 
 @dataclass(frozen=True)
-class Group:
+class BehaviourGroup:
     behaviour: Behaviour
     # Positions in the class list. The example is the first member's.
     members: tuple[int, ...]
@@ -24,7 +24,7 @@ class Group:
 
 def group_by_behaviour(
     summaries: Sequence[Summary], report_of: Callable[[str], Report]
-) -> tuple[list[Group], int]:
+) -> tuple[list[BehaviourGroup], int]:
     """The largest groups first, and how many more there are."""
     members: dict[str, list[int]] = defaultdict(list)
     behaviours: dict[str, Behaviour] = {}
@@ -43,10 +43,10 @@ def group_by_behaviour(
     return groups, len(ranked) - len(groups)
 
 
-def _with_example(behaviour: Behaviour, members: list[int], report: Report) -> Group:
+def _with_example(behaviour: Behaviour, members: list[int], report: Report) -> BehaviourGroup:
     case = next((c.outcome for c in report.cases if c.outcome.name == behaviour.case), None)
     advice = next(
         (a for a in report.advice if (a.tag, a.name) == (behaviour.tag, behaviour.title)), None
     )
     findings = case.findings if case else report.diagnostics if behaviour.tag == BUILD_TAG else ()
-    return Group(behaviour, tuple(members), advice, case, findings[:MAX_FINDINGS])
+    return BehaviourGroup(behaviour, tuple(members), advice, case, findings[:MAX_FINDINGS])

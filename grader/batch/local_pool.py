@@ -17,7 +17,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Generic
 
-from grader.batch.pool import Fault, Result, Task, attempt
+from grader.batch.pool import Result, Task, TaskFault, attempt
 
 # Forked workers share the prepared cases with their parent. Only Linux forks safely.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
@@ -55,20 +55,20 @@ class LocalPool(Generic[Task, Result]):
             worker.process.terminate()
         deadline = time.monotonic() + GRACE_SECONDS
         for worker in workers:
-            _bury(worker, deadline - time.monotonic())
+            _stop_worker(worker, deadline - time.monotonic())
         gc.unfreeze()
 
     def has_room(self) -> bool:
         return len(self._busy) < self._size
 
     def start(self, ticket: int, task: Task) -> None:
-        worker = self._idle.pop() if self._idle else self._hire()
+        worker = self._idle.pop() if self._idle else self._start_worker()
         self._busy[ticket] = worker
         # If it has died, `collect` says so.
         with suppress(ConnectionError):
             worker.pipe.send(task)
 
-    def collect(self, timeout_seconds: float) -> list[tuple[int, Result | Fault]]:
+    def collect(self, timeout_seconds: float) -> list[tuple[int, Result | TaskFault]]:
         ready = wait([worker.pipe for worker in self._busy.values()], timeout_seconds)
         ended = [
             ticket
@@ -77,19 +77,19 @@ class LocalPool(Generic[Task, Result]):
         ]
         return [(ticket, self._receive(ticket)) for ticket in ended]
 
-    def _receive(self, ticket: int) -> Result | Fault:
+    def _receive(self, ticket: int) -> Result | TaskFault:
         worker = self._busy[ticket]
         with suppress(EOFError, OSError):
             if worker.pipe.poll():
-                result: Result | Fault = worker.pipe.recv()
+                result: Result | TaskFault = worker.pipe.recv()
                 self._idle.append(self._busy.pop(ticket))
                 return result
-        _bury(self._busy.pop(ticket), GRACE_SECONDS)
+        _stop_worker(self._busy.pop(ticket), GRACE_SECONDS)
         status = worker.process.exitcode or 0
         ending = f"signal {-status}" if status < 0 else f"exit status {status}"
-        return Fault(f"A worker process died ({ending}). The machine may be short of memory.")
+        return TaskFault(f"A worker process died ({ending}). The machine may be short of memory.")
 
-    def _hire(self) -> _Worker:
+    def _start_worker(self) -> _Worker:
         ours, theirs = multiprocessing.Pipe()
         context = multiprocessing.get_context(START_METHOD)
         process = context.Process(  # type: ignore[attr-defined]
@@ -100,7 +100,7 @@ class LocalPool(Generic[Task, Result]):
         return _Worker(process, ours)
 
 
-def _bury(worker: _Worker, patience_seconds: float) -> None:
+def _stop_worker(worker: _Worker, patience_seconds: float) -> None:
     worker.process.join(max(0, patience_seconds))
     worker.process.kill()
     worker.process.join()

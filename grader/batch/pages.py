@@ -24,7 +24,7 @@ _ERROR_FOR_STUDENT = "The grader failed on this submission. That is not your fau
 
 
 @dataclass(frozen=True)
-class Handin:
+class StudentSubmission:
     """What intake knows of one student's work. The sources are in the stored outcome."""
 
     student: Student
@@ -35,7 +35,7 @@ class Handin:
 
 
 class PageWriter:
-    """Called with a Handin, it brings that student's pages up to date."""
+    """Called with a StudentSubmission, it brings that student's pages up to date."""
 
     def __init__(
         self,
@@ -59,27 +59,27 @@ class PageWriter:
             whole_code_digest(),
         )
 
-    def __call__(self, handin: Handin) -> Summary:
-        packed = b"" if handin.problem else self._store.read(handin.digest)
-        examined = self._examined(handin, packed)
+    def __call__(self, work: StudentSubmission) -> Summary:
+        packed = b"" if work.problem else self._store.read(work.digest)
+        examined = self._examined(work, packed)
         report = self._scored(examined.outcome)
-        files = self._folder.files_of(handin.student.id)
-        stamp = digest(self._settings, repr(handin), packed)
+        files = self._folder.files_of(work.student.id)
+        stamp = digest(self._settings, repr(work), packed)
         if not _is_current(files, stamp):
             # Removed first, so that pages of a run that was killed here never pass for current.
             files.stamp.unlink(missing_ok=True)
-            self._write_pages(files, handin.student, report, examined)
+            self._write_pages(files, work.student, report, examined)
             write_atomically(files.stamp, stamp)
-        return summarise(report, entry_of(handin.student, report, handin.digest))
+        return summarise(report, entry_of(work.student, report, work.digest))
 
     def report_of(self, submission_digest: str) -> Report:
         return self._scored(unpack(self._store.read(submission_digest)).outcome)
 
-    def _examined(self, handin: Handin, packed: bytes) -> Examined:
-        if handin.problem is not None:
-            return Examined(replace(self._blank, problem=handin.problem, notes=handin.notes), {})
+    def _examined(self, work: StudentSubmission, packed: bytes) -> Examined:
+        if work.problem is not None:
+            return Examined(replace(self._blank, problem=work.problem, notes=work.notes), {})
         shared = unpack(packed)
-        notes = handin.notes + shared.outcome.notes
+        notes = work.notes + shared.outcome.notes
         return replace(shared, outcome=replace(shared.outcome, notes=notes))
 
     def _scored(self, outcome: Outcome) -> Report:

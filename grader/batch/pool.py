@@ -18,7 +18,7 @@ MAX_FAULT_CHARACTERS = 2000
 
 
 @dataclass(frozen=True)
-class Fault:
+class TaskFault:
     """Why a task has no result. It is never the student's doing."""
 
     message: str
@@ -30,11 +30,11 @@ class Pool(Protocol[TaskIn, Result]):
 
     def start(self, ticket: int, task: TaskIn) -> None: ...
 
-    def collect(self, timeout_seconds: float) -> list[tuple[int, Result | Fault]]:
-        """The tasks that have ended, by ticket. One whose worker died ends in a Fault."""
+    def collect(self, timeout_seconds: float) -> list[tuple[int, Result | TaskFault]]:
+        """The tasks that have ended, by ticket. One whose worker died ends in a TaskFault."""
 
 
-def attempt(work: Callable[[Task], Result], task: Task) -> Result | Fault:
+def attempt(work: Callable[[Task], Result], task: Task) -> Result | TaskFault:
     """What every worker does with a task."""
     try:
         return work(task)
@@ -42,14 +42,14 @@ def attempt(work: Callable[[Task], Result], task: Task) -> Result | Fault:
         return fault_of(error)
 
 
-def fault_of(error: BaseException) -> Fault:
+def fault_of(error: BaseException) -> TaskFault:
     text = str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
-    return Fault(clip(printable(text), MAX_FAULT_CHARACTERS))
+    return TaskFault(clip(printable(text), MAX_FAULT_CHARACTERS))
 
 
 def run_tasks(
     pool: Pool[Task, Result], waiting: deque[Task], tick: Callable[[], None]
-) -> Iterator[tuple[Task, Result | Fault]]:
+) -> Iterator[tuple[Task, Result | TaskFault]]:
     """Each task with its result, or with its second fault. The caller may add to `waiting`."""
     tickets = count()
     running: dict[int, tuple[Task, bool]] = {}
@@ -63,7 +63,7 @@ def run_tasks(
             pool.start(ticket, task)
         for ticket, result in pool.collect(TICK_SECONDS):
             task, is_retry = running.pop(ticket)
-            if isinstance(result, Fault) and not is_retry:
+            if isinstance(result, TaskFault) and not is_retry:
                 retries.append(task)
             else:
                 yield task, result

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from grader.assignment.spec import AssignmentSpec
 from grader.batch.attention import Item
 from grader.batch.folder import BatchFolder
-from grader.batch.groups import Group
+from grader.batch.groups import BehaviourGroup
 from grader.batch.history import Regrade
 from grader.batch.statistics import CaseRate
 from grader.batch.summary import Summary
@@ -31,7 +31,7 @@ class ClassResult:
     grades: tuple[Grade, ...]
     queue: tuple[Item, ...]
     rates: tuple[CaseRate, ...]
-    groups: tuple[Group, ...]
+    groups: tuple[BehaviourGroup, ...]
     further_groups: int
     regrade: Regrade | None
     regraded_now: bool

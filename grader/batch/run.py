@@ -15,13 +15,13 @@ from grader.batch.class_list import ClassList, read_class
 from grader.batch.cluster_pool import ClusterPool
 from grader.batch.dashboard import dashboard_html
 from grader.batch.examination import examine_all
-from grader.batch.examiner import Examiner, Recipe
+from grader.batch.examiner import Examiner, WorkerSettings
 from grader.batch.folder import BatchFolder, claim_folder
 from grader.batch.groups import group_by_behaviour
 from grader.batch.history import record_run, standings_of
 from grader.batch.local_pool import LocalPool
-from grader.batch.pages import Handin, PageWriter
-from grader.batch.pool import Fault, Pool, run_tasks
+from grader.batch.pages import PageWriter, StudentSubmission
+from grader.batch.pool import Pool, TaskFault, run_tasks
 from grader.batch.progress import Display
 from grader.batch.result import ClassResult
 from grader.batch.statistics import case_rates
@@ -59,8 +59,8 @@ def run_batch(
     sandbox = choose_sandbox(options.sandbox, allow_unprotected=False)
     with closing(sandbox), claim_folder(out, assignment.spec.name) as folder:
         run = _Run(assignment, sandbox, folder, options, display)
-        handins = run.examine(class_list)
-        result = run.conclude(class_list, run.write_pages(handins))
+        works = run.examine(class_list)
+        result = run.conclude(class_list, run.write_pages(works))
         write_atomically(folder.dashboard, dashboard_html(result))
     return result
 
@@ -87,8 +87,8 @@ class _Run:
             assignment, folder, self._store, blank, published=options.published
         )
 
-    def examine(self, class_list: ClassList) -> list[Handin]:
-        """Afterwards each handin has a stored outcome, or the problem that explains why not."""
+    def examine(self, class_list: ClassList) -> list[StudentSubmission]:
+        """Afterwards each entry has a stored outcome, or the problem that explains why not."""
         distinct = class_list.submissions
         wanted = {
             digest: submission
@@ -98,30 +98,30 @@ class _Run:
         for notice in _toolchain_notices(self._grader.toolchain):
             self._display.warn(f"{notice.title}. {notice.text}")
         self._display.say(
-            f"{count_of(len(class_list.handins), 'student')} ({class_list.layout}), "
+            f"{count_of(len(class_list.works), 'student')} ({class_list.layout}), "
             f"{count_of(len(distinct), 'distinct submission')}: {len(wanted):,} to run "
             f"(sandbox: {self._sandbox.name}), {len(distinct) - len(wanted):,} already done."
         )
         faults = self._examine_anew(list(wanted.values())) if wanted else {}
         return [
-            replace(handin, problem=Problem("error", faults[handin.digest].message))
-            if handin.problem is None and handin.digest in faults
-            else handin
-            for handin in class_list.handins
+            replace(work, problem=Problem("error", faults[work.digest].message))
+            if work.problem is None and work.digest in faults
+            else work
+            for work in class_list.works
         ]
 
-    def _examine_anew(self, submissions: list[Submission]) -> dict[str, Fault]:
+    def _examine_anew(self, submissions: list[Submission]) -> dict[str, TaskFault]:
         grader = self._grader
         # Here, so that an author's mistake is told once, and forked workers share the cases.
         grader.prepare()
-        recipe = Recipe(
+        settings = WorkerSettings(
             self._assignment,
             self._options.sandbox,
             grader.seed,
             grader.fingerprint,
             grader.toolchain,
         )
-        examiner = Examiner(recipe, grader, self._sandbox)
+        examiner = Examiner(settings, grader, self._sandbox)
         with (
             self._pool(examiner) as pool,
             self._display.meter("Grading", len(submissions)) as meter,
@@ -136,27 +136,27 @@ class _Run:
             return ClusterPool(examiner, self._options.scheduler, self._display.warn)
         return LocalPool(examiner, self._jobs, examiner.close)
 
-    def write_pages(self, handins: Sequence[Handin]) -> list[Summary]:
-        self._folder.keep_only({handin.student.id for handin in handins})
+    def write_pages(self, works: Sequence[StudentSubmission]) -> list[Summary]:
+        self._folder.keep_only({work.student.id for work in works})
         summaries: dict[str, Summary] = {}
         with (
             LocalPool(self._writer, min(self._jobs, usable_cores())) as pool,
-            self._display.meter("Writing reports", len(handins)) as meter,
+            self._display.meter("Writing reports", len(works)) as meter,
         ):
-            for handin, result in run_tasks(pool, deque(handins), meter.refresh):
-                if isinstance(result, Fault):
-                    result = self._write_error_pages(handin, result)
-                summaries[handin.student.id] = result
+            for work, result in run_tasks(pool, deque(works), meter.refresh):
+                if isinstance(result, TaskFault):
+                    result = self._write_error_pages(work, result)
+                summaries[work.student.id] = result
                 meter.advance()
-        return [summaries[handin.student.id] for handin in handins]
+        return [summaries[work.student.id] for work in works]
 
-    def _write_error_pages(self, handin: Handin, fault: Fault) -> Summary:
+    def _write_error_pages(self, work: StudentSubmission, fault: TaskFault) -> Summary:
         problem = Problem("error", f"The report could not be written. {fault.message}")
         try:
-            return self._writer(replace(handin, problem=problem))
+            return self._writer(replace(work, problem=problem))
         except OSError as error:
             raise SandboxError(
-                f"Cannot write the pages of {handin.student.id} in {self._folder.root}: "
+                f"Cannot write the pages of {work.student.id} in {self._folder.root}: "
                 f"{error.strerror}. Finished submissions are kept: "
                 "check the disk and the folder's permissions, and repeat the command."
             ) from error

@@ -17,7 +17,7 @@ from grader.bundle.contents import (
     verbatim,
 )
 from grader.bundle.kit_assignment import kit_assignment_files
-from grader.bundle.leaks import Leak, find_leaks
+from grader.bundle.leaks import Disclosure, find_leaks
 from grader.bundle.manifest import HARNESS
 from grader.bundle.model_solution import require_model_to_pass
 from grader.bundle.phrases import phrases
@@ -110,7 +110,9 @@ def _refuse_leaks(
     if solves:
         problem = f"already earns {format_points(earned)} of {format_points(report.max_score)}"
         named = {leak.file for leak in leaks}
-        leaks += [Leak(file, problem) for file in starter.origins.values() if file not in named]
+        leaks += [
+            Disclosure(file, problem) for file in starter.origins.values() if file not in named
+        ]
     allowed_contents = {kit[name] for name in allowed}
     if leaks := [leak for leak in leaks if kit.get(leak.file) not in allowed_contents]:
         listed = "".join(f"  {leak.file} {leak.problem}\n" for leak in leaks)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from grader.engine.grader import Grader
 
 ANSWERS_FILE = "answers.json"
-MOST_GENERATED_FOR_FEEDBACK = 500
+MAX_GENERATED_FOR_FEEDBACK = 500
 
 
 def kit_assignment_files(grader: "Grader") -> dict[str, bytes]:
@@ -86,7 +86,7 @@ def _record(grader: "Grader", spec: AssignmentSpec) -> AnswerBook:
         row
         for table in tables.values()
         if table.independent
-        for row in table.inputs.pick(table.sample(MOST_GENERATED_FOR_FEEDBACK))
+        for row in table.inputs.pick(table.sample(MAX_GENERATED_FOR_FEEDBACK))
     ]
     further = [base for row in rows for base in base_calls(spec, signatures, row)]
     answers = grader.reference.answer_calls(further, independent=True) if further else []

@@ -14,7 +14,7 @@ from grader.assignment.model import Assignment
 from grader.basics import resources
 from grader.basics.text import decode_saved_text
 from grader.bundle.phrases import Phrases, phrases
-from grader.bundle.withheld import Document, Secret, secrets_of
+from grader.bundle.withheld import KitFile, Secret, secrets_of
 
 # What a solution could be inside without showing as text, by how such a file starts.
 _OPAQUE = {
@@ -25,7 +25,7 @@ LARGEST_OPENED_ZIP_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
-class Leak:
+class Disclosure:
     file: str
     # Reads on from the file's name.
     problem: str
@@ -33,7 +33,7 @@ class Leak:
 
 def find_leaks(
     kit: Mapping[str, bytes], harness: str, assignment: Assignment, given: Phrases
-) -> list[Leak]:
+) -> list[Disclosure]:
     """At most one for each content. `harness` is the folder of the kit that no author wrote."""
     # An author may adapt a built-in assignment, and show cases that it hides.
     shown = [case for case in assignment.spec.cases if case.visible]
@@ -45,12 +45,12 @@ def find_leaks(
     ]
     # A scaffolded assignment rightly resembles the harness's own templates.
     for_harness = [*own, *built_in] if _is_built_in(assignment) else built_in
-    leaks: dict[bytes, Leak] = {}
+    leaks: dict[bytes, Disclosure] = {}
     # Of several copies, the author knows the one nearest to the top.
     for name in sorted(kit, key=lambda name: (name.count("/"), name)):
         secrets = for_harness if name.startswith(f"{harness}/") else [*own, *built_in]
         if kit[name] not in leaks and (problem := _problem_of(name, kit[name], secrets)):
-            leaks[kit[name]] = Leak(name, problem)
+            leaks[kit[name]] = Disclosure(name, problem)
     return list(leaks.values())
 
 
@@ -61,7 +61,7 @@ def _problem_of(name: str, content: bytes, secrets: Sequence[Secret]) -> str | N
         for kind, starts in _OPAQUE.items():
             if part.startswith(starts):
                 return f"{'is' if part is content else 'holds'} {kind}, which cannot be checked"
-        document = Document(decode_saved_text(part)[0])
+        document = KitFile(decode_saved_text(part)[0])
         for secret in secrets:
             if secret.is_in(document):
                 return f"holds {secret.what}"

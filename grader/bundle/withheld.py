@@ -27,7 +27,7 @@ FEWEST_WORDS_OF_INPUT = 5
 
 
 @dataclass(frozen=True)
-class Document:
+class KitFile:
     """The text of one file of a kit."""
 
     text: str
@@ -46,7 +46,7 @@ class Secret(Protocol):
     def what(self) -> str:
         """Reads on from "holds"."""
 
-    def is_in(self, document: Document) -> bool: ...
+    def is_in(self, document: KitFile) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class SecretCode:
     what: str
     phrases: Phrases
 
-    def is_in(self, document: Document) -> bool:
+    def is_in(self, document: KitFile) -> bool:
         return share_found(self.phrases, document.phrases) >= SHARE_OF_A_COPY
 
 
@@ -65,7 +65,7 @@ class SecretCase:
     # Its typed inputs that no visible case has.
     inputs: tuple[str, ...]
 
-    def is_in(self, document: Document) -> bool:
+    def is_in(self, document: KitFile) -> bool:
         declared = rf"""\bname["']?\s*:\s*["']?{re.escape(self.name)}["']?[ \t\r]*($|[,}}#])"""
         if self.name in document.text and re.search(declared, document.text, re.MULTILINE):
             return True

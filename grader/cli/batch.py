@@ -55,7 +55,7 @@ def batch(
     from grader.assignment.loader import load_assignment
     from grader.batch.progress import Display
     from grader.batch.run import BatchOptions, run_batch
-    from grader.cli.batch_report import print_closing_words
+    from grader.cli.batch_report import print_batch_report
     from grader.gradebook.lateness import parse_deadline
     from grader.gradebook.roster import read_roster
     from grader.records.report import Status
@@ -80,6 +80,6 @@ def batch(
         again = "The same command without --no-cache" if no_cache else "The same command"
         display.say(f"Stopped. Finished submissions are kept. {again} resumes.")
         raise
-    print_closing_words(result)
+    print_batch_report(result)
     if result.count(Status.ERROR):
         raise typer.Exit(SandboxError.exit_status)

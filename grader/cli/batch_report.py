@@ -22,7 +22,7 @@ GROUPS_LISTED = 3
 Line = tuple[str, str]  # text and style
 
 
-def print_closing_words(result: ClassResult, console: Console | None = None) -> None:
+def print_batch_report(result: ClassResult, console: Console | None = None) -> None:
     console = console or Console(highlight=False)
     for section in (_notices, _figures, _queue, _regrade, _places):
         lines = list(section(result))

@@ -32,8 +32,8 @@ def check(
     ] = None,
 ) -> None:
     """Grade one submission."""
-    from grader.cli.checking import Check, Outputs
+    from grader.cli.checking import CheckCommand, Outputs
 
     outputs = Outputs(out, junit, classroom50, everything)
-    work = Check(assignment, path, sandbox.value, seed, only, outputs)
+    work = CheckCommand(assignment, path, sandbox.value, seed, only, outputs)
     raise typer.Exit(work.watch() if watch else work.run())

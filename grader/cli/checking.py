@@ -37,7 +37,7 @@ class Outputs:
     everything: bool
 
 
-class Check:
+class CheckCommand:
     def __init__(
         self,
         assignment: str,

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from grader.basics.text import printable
 from grader.errors import SandboxError
-from grader.sandbox.checkup import C_COMPILERS, Check, Health, check_toolchain
+from grader.sandbox.checkup import C_COMPILERS, Health, ToolCheck, check_toolchain
 from grader.sandbox.choose import STRONGEST_FIRST, gaps_in, open_sandbox
 from grader.sandbox.install_hints import install_advice, package_manager
 from grader.sandbox.protocol import Command, Sandbox
@@ -26,7 +26,7 @@ USER_NAMESPACE_REMEDY = (
 
 
 @dataclass(frozen=True)
-class Trial:
+class SandboxProbe:
     """What came of opening one sandbox."""
 
     sandbox: Sandbox | None
@@ -66,26 +66,28 @@ def examine_machine(choice: str, console: Console) -> bool:
     return healthy
 
 
-def _try_sandbox(name: str) -> Trial:
+def _try_sandbox(name: str) -> SandboxProbe:
     try:
         sandbox = open_sandbox(name)
         with sandbox.session() as session:
             if not session.run(Command(("/bin/sh", "-c", ":"))).succeeded:
-                return Trial(None, "It starts, but cannot run /bin/sh.")
+                return SandboxProbe(None, "It starts, but cannot run /bin/sh.")
     except SandboxError as error:
         # Its first sentence gives the cause. The second sends the reader here.
         cause, _, remedy = str(error).rpartition(". ")
-        return Trial(None, f"{cause}." if cause and "grader doctor" in remedy else str(error))
+        return SandboxProbe(
+            None, f"{cause}." if cause and "grader doctor" in remedy else str(error)
+        )
     detail = "; ".join(session.protections)
     if name == "none":
-        return Trial(sandbox, f"No protection, only {detail}. For your own code.")
+        return SandboxProbe(sandbox, f"No protection, only {detail}. For your own code.")
     if name == "process" and (gaps := gaps_in(session.flags)):
         detail += f". A submission could {' and '.join(gaps)}."
-        return Trial(sandbox, detail, partly_protects=Protection.OWN_USER in session.flags)
-    return Trial(sandbox, detail, protects=True)
+        return SandboxProbe(sandbox, detail, partly_protects=Protection.OWN_USER in session.flags)
+    return SandboxProbe(sandbox, detail, protects=True)
 
 
-def _is_usable(name: str, trial: Trial, choice: str) -> bool:
+def _is_usable(name: str, trial: SandboxProbe, choice: str) -> bool:
     chosen = name in (choice, "none")
     return trial.sandbox is not None and (chosen or trial.protects or trial.partly_protects)
 
@@ -94,7 +96,7 @@ def _one_for_each_toolchain(usable: list[str]) -> list[str]:
     return usable[:2] if usable[:1] == ["docker"] else usable[:1]
 
 
-def _sandbox_row(name: str, trial: Trial) -> tuple[str, str, str]:
+def _sandbox_row(name: str, trial: SandboxProbe) -> tuple[str, str, str]:
     if trial.sandbox is None:
         return name, "no", trial.detail
     return name, "works" if trial.protects or name == "none" else "partial", trial.detail
@@ -111,7 +113,9 @@ def _print_table(console: Console, title: str, rows: Iterable[tuple[str, str, st
     console.print(Padding(table, (0, 0, 1, 2), expand=False))
 
 
-def _print_remedies(console: Console, wanted: list[str], trials: Mapping[str, Trial]) -> None:
+def _print_remedies(
+    console: Console, wanted: list[str], trials: Mapping[str, SandboxProbe]
+) -> None:
     lines = install_advice(wanted, package_manager())
     refusal = trials["bubblewrap"].detail if "bubblewrap" in trials else ""
     if "uid map" in refusal or "RTM_NEWADDR" in refusal:
@@ -124,8 +128,8 @@ def _print_remedies(console: Console, wanted: list[str], trials: Mapping[str, Tr
 
 def _conclude(
     usable: list[str],
-    trials: Mapping[str, Trial],
-    toolchains: Mapping[str, list[Check]],
+    trials: Mapping[str, SandboxProbe],
+    toolchains: Mapping[str, list[ToolCheck]],
     choice: str,
 ) -> tuple[bool, str]:
     if not usable:

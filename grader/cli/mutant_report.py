@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from grader.answers.solution import model_solution
-from grader.author_tools.mutation.grading import Fate, OnProgress, Trial
+from grader.author_tools.mutation.grading import MutantGrader, MutantStatus, OnProgress
 from grader.basics.cores import usable_cores
 from grader.basics.text import count_of, printable
 from grader.engine.grader import Grader
@@ -17,9 +17,11 @@ from grader.errors import AssignmentError
 from grader.languages.c.mutants.generate import Mutant, mutants_of
 
 _LISTED = {
-    Fate.CAUGHT_BY_HIDDEN: "These pass every visible case, and only a hidden one catches them",
-    Fate.NEEDS_REVIEW: "These fail no case, and would be sent to staff for review",
-    Fate.SURVIVED: "These survive all cases",
+    MutantStatus.CAUGHT_BY_HIDDEN: (
+        "These pass every visible case, and only a hidden one catches them"
+    ),
+    MutantStatus.NEEDS_REVIEW: "These fail no case, and would be sent to staff for review",
+    MutantStatus.SURVIVED: "These survive all cases",
 }
 
 
@@ -38,17 +40,19 @@ def report_mutants(grader: Grader, jobs: int | None) -> int:
         for mutant in mutants_of(file, text, spare_main=not runs_main)
     ]
     with _progress() as on_progress:
-        fates = Trial(grader, model, jobs or usable_cores(), on_progress).fates_of(mutants)
+        statuses = MutantGrader(grader, model, jobs or usable_cores(), on_progress).statuses_of(
+            mutants
+        )
 
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-    for fate, heading in _LISTED.items():
-        if listed := [mutant for mutant in mutants if fates[mutant] is fate]:
+    for status, heading in _LISTED.items():
+        if listed := [mutant for mutant in mutants if statuses[mutant] is status]:
             console.print(f"\n{heading} ({len(listed):,}):", style="bold")
             _print_diffs(console, listed)
-    _print_counts(console, fates)
+    _print_counts(console, statuses)
     for shortfall in grader.toolchain.shortfalls:
         console.print(f"The counts are provisional: {printable(shortfall)}", style="yellow")
-    return sum(fate is Fate.SURVIVED for fate in fates.values())
+    return sum(status is MutantStatus.SURVIVED for status in statuses.values())
 
 
 @contextmanager
@@ -93,20 +97,20 @@ def _print_lines(
         )
 
 
-def _print_counts(console: Console, fates: Mapping[Mutant, Fate]) -> None:
-    counts = Counter(fates.values())
-    console.print(f"\n{count_of(len(fates), 'mutant')} of the model solution:", style="bold")
-    for fate, meaning in (
-        (Fate.NOT_BUILT, "set aside: did not build"),
-        (Fate.SAME_CODE, "set aside: compiled to the same code as the solution"),
-        (Fate.DUPLICATE, "set aside: compiled to the same code as another mutant"),
-        (Fate.CAUGHT_BY_VISIBLE, "caught by a visible case"),
-        (Fate.CAUGHT_BY_HIDDEN, "caught only by a hidden case"),
-        (Fate.NEEDS_REVIEW, "sent for review"),
-        (Fate.SURVIVED, "survived all cases"),
+def _print_counts(console: Console, statuses: Mapping[Mutant, MutantStatus]) -> None:
+    counts = Counter(statuses.values())
+    console.print(f"\n{count_of(len(statuses), 'mutant')} of the model solution:", style="bold")
+    for status, meaning in (
+        (MutantStatus.NOT_BUILT, "set aside: did not build"),
+        (MutantStatus.SAME_CODE, "set aside: compiled to the same code as the solution"),
+        (MutantStatus.DUPLICATE, "set aside: compiled to the same code as another mutant"),
+        (MutantStatus.CAUGHT_BY_VISIBLE, "caught by a visible case"),
+        (MutantStatus.CAUGHT_BY_HIDDEN, "caught only by a hidden case"),
+        (MutantStatus.NEEDS_REVIEW, "sent for review"),
+        (MutantStatus.SURVIVED, "survived all cases"),
     ):
-        console.print(f"  {counts[fate]:>5,}  {meaning}")
-    if counts[Fate.SURVIVED]:
+        console.print(f"  {counts[status]:>5,}  {meaning}")
+    if counts[MutantStatus.SURVIVED]:
         console.print(
             "For each survivor that breaks what the assignment promises, add a case. "
             "The others are further right solutions."

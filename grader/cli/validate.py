@@ -12,7 +12,7 @@ from grader.cli.options import (
     SeedOption,
 )
 
-MOST_PROBLEMS_SHOWN = 8
+MAX_PROBLEMS_SHOWN = 8
 
 
 def validate(
@@ -54,10 +54,10 @@ def validate(
             typer.echo(
                 f"{typer.style(f'{mark:<4}', fg=colour)}  {printable(checked.title + found)}"
             )
-            for problem in checked.problems[:MOST_PROBLEMS_SHOWN]:
+            for problem in checked.problems[:MAX_PROBLEMS_SHOWN]:
                 typer.echo(f"        {printable(problem)}")
-            if len(checked.problems) > MOST_PROBLEMS_SHOWN:
-                typer.echo(f"        and {len(checked.problems) - MOST_PROBLEMS_SHOWN} more")
+            if len(checked.problems) > MAX_PROBLEMS_SHOWN:
+                typer.echo(f"        and {len(checked.problems) - MAX_PROBLEMS_SHOWN} more")
             failed += bool(checked.problems)
         typer.echo(f"\n{count_of(failed, 'check')} failed." if failed else "\nAll checks passed.")
         if failed:

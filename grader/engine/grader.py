@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from grader.answers.comparing import OutputJudge
 from grader.answers.reference import PythonReference, Reference
-from grader.answers.tables import Answered, Prepared
+from grader.answers.tables import CaseValues, Prepared
 from grader.answers.variants import PythonVariants, Variants
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.model import Assignment
@@ -24,7 +24,7 @@ from grader.basics.text import did_you_mean, printable
 from grader.errors import SandboxError, UsageError
 from grader.judging.examination import Examination
 from grader.languages.c.build.build import Build
-from grader.languages.c.build.prebuilt import Support
+from grader.languages.c.build.prebuilt import Prebuilt
 from grader.records.outcome import Outcome, TextFile, Toolchain
 from grader.records.submission import Submission
 from grader.sandbox.protocol import Sandbox
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from grader.answers.preparer import Preparer
     from grader.feedback.explain import Explainer
 
-MOST_CACHED_PREPARATIONS = 24
+MAX_CACHED_PREPARATIONS = 24
 _OVERLAPPING_STEPS = 4
 _FEEDBACK_FAILED = (
     "Some feedback could not be worked out, through no fault of yours; the score is not affected. "
@@ -60,14 +60,14 @@ class Grader:
         self.assignment = assignment
         self.sandbox = sandbox
         self.seed = spec.seed if seed is None else seed
-        self.support = Support(assignment, sandbox)
+        self.prebuilt = Prebuilt(assignment, sandbox)
         self.modules = Modules(assignment)
         self._strict = strict or bool(os.environ.get("GRADER_DEBUG"))
 
     @once
     def toolchain(self) -> Toolchain:
-        with self.support.workshop.kept_open():
-            return self.support.tools.toolchain
+        with self.prebuilt.author_session.kept_open():
+            return self.prebuilt.tools.toolchain
 
     @once
     def fingerprint(self) -> str:
@@ -83,7 +83,7 @@ class Grader:
             return PythonReference(self.modules, signatures_of(spec))
         from grader.answers.solution import SolutionReference
 
-        return SolutionReference(self.support)
+        return SolutionReference(self.prebuilt)
 
     @once
     def variants(self) -> Variants:
@@ -101,11 +101,11 @@ class Grader:
             return self._answer_book.prepared(self.assignment, OutputJudge(spec, self.modules))
 
         def make() -> bytes:
-            with self.support.workshop.kept_open():
+            with self.prebuilt.author_session.kept_open():
                 return pickle.dumps(self.preparer().everything())
 
         key = self._inputs_key if spec.reference.python else self.fingerprint
-        prepared: Prepared = pickle.loads(cached("cases", key, make, keep=MOST_CACHED_PREPARATIONS))
+        prepared: Prepared = pickle.loads(cached("cases", key, make, keep=MAX_CACHED_PREPARATIONS))
         return prepared
 
     @property
@@ -119,19 +119,22 @@ class Grader:
 
         return Preparer(self.assignment, self.seed, self.modules, self.reference)
 
-    def answered(self, case_name: str) -> list[Answered]:
+    def answered(self, case_name: str) -> list[CaseValues]:
         """One case's inputs and expected outputs as Python values, whatever ails other cases."""
         [case] = self.cases_named(case_name)
-        with self.support.workshop.kept_open():
+        with self.prebuilt.author_session.kept_open():
             if case.kind == "program":
-                return [Answered("", run.given, run.output) for run in self.preparer().runs(case)]
+                return [CaseValues("", run.given, run.output) for run in self.preparer().runs(case)]
             table = self.preparer().table(case)
         return list(table.answered(list(signatures_of(self.assignment.spec).values())))
 
     def prepare(self) -> None:
         """Does now what the first submission would otherwise wait for."""
-        with self.support.workshop.kept_open(), ThreadPoolExecutor(_OVERLAPPING_STEPS) as pool:
-            steps = [lambda: self.prepared, lambda: self.toolchain, *self.support.steps()]
+        with (
+            self.prebuilt.author_session.kept_open(),
+            ThreadPoolExecutor(_OVERLAPPING_STEPS) as pool,
+        ):
+            steps = [lambda: self.prepared, lambda: self.toolchain, *self.prebuilt.steps()]
             for step in [pool.submit(step) for step in steps]:
                 step.result()
 
@@ -158,13 +161,13 @@ class Grader:
         )
         if submission.problem is not None:
             return outcome
-        steps = [lambda: self.prepared, *self.support.steps()]
+        steps = [lambda: self.prepared, *self.prebuilt.steps()]
         pool = ThreadPoolExecutor(len(steps) + _OVERLAPPING_STEPS) if overlap else None
         # The sessions are left first, which ends whatever the pool's threads still wait for.
-        with pool or nullcontext(), self.support.workshop.kept_open():
+        with pool or nullcontext(), self.prebuilt.author_session.kept_open():
             ahead = [pool.submit(step) for step in steps] if pool else []
             with self.sandbox.session() as session:
-                build = Build(self.support, session.run, submission.sources, submission.units)
+                build = Build(self.prebuilt, session.run, submission.sources, submission.units)
                 judge = OutputJudge(self.assignment.spec, self.modules)
                 examination = Examination(build, lambda: self.prepared, judge, pool)
                 examination.run(cases, first_failure=first_failure)
@@ -179,7 +182,7 @@ class Grader:
     def object_digest(self, submission: Submission) -> str | None:
         """Equal for sources that compile to the same code. None if it does not compile."""
         with self.sandbox.session() as session:
-            build = Build(self.support, session.run, submission.sources, submission.units)
+            build = Build(self.prebuilt, session.run, submission.sources, submission.units)
             return build.optimised_digest()
 
     def cases_named(self, only: str | None) -> Sequence[CaseSpec]:

@@ -10,7 +10,7 @@ from grader.assignment.spec import Mistake
 from grader.basics.text import count_of
 from grader.feedback.call_patterns import CallPatterns
 from grader.feedback.diagnosis import follows_from_base, mistakes_in_calls, mistakes_in_runs
-from grader.feedback.evidence import Evidence, gather
+from grader.feedback.evidence import CallEvidence, gather
 from grader.feedback.probing import Prober
 from grader.feedback.root_causes import trace_root_causes
 from grader.feedback.run_patterns import describe_runs
@@ -127,7 +127,7 @@ class Advisor:
 
     def _explained(
         self,
-        evidence: Evidence,
+        evidence: CallEvidence,
         prober: Prober,
         cases: Sequence[CaseSpec],
         allowed: set[str] | None,

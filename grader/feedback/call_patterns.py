@@ -9,13 +9,13 @@ from grader.assignment.values.notation import text_of
 from grader.assignment.values.rows import spread
 from grader.assignment.values.shapes import BadValue, Signature, Value
 from grader.assignment.values.wire import decode_call, decode_values, encode_call
-from grader.feedback.evidence import Evidence
+from grader.feedback.evidence import CallEvidence
 from grader.feedback.probing import Prober
 from grader.judging.trials import differing_outputs
 
 CALLS_VARIED = 12
 VARIATIONS_OF_A_CALL = 24
-MOST_CONFUSIONS_NAMED = 3
+MAX_CONFUSIONS_NAMED = 3
 
 
 class CallPatterns:
@@ -31,11 +31,11 @@ class CallPatterns:
         self._modules = modules
         self._prober = prober
 
-    def describe(self, evidence: Evidence) -> str:
+    def describe(self, evidence: CallEvidence) -> str:
         """A sentence without its full stop. The most telling description that is true."""
         return next(self._descriptions(evidence))
 
-    def _descriptions(self, evidence: Evidence) -> Iterator[str]:
+    def _descriptions(self, evidence: CallEvidence) -> Iterator[str]:
         signature = evidence.signature
         symbol, calls = signature.symbol, [*evidence.wrong, *evidence.right]
         is_choice = [shape.kind for shape in signature.outputs.values()] in (["enum"], ["bool"])
@@ -52,12 +52,12 @@ class CallPatterns:
         confusions = sorted(pair for pair in pairs if pair[0] != pair[1]) if is_choice else []
         total = [pair for pair in confusions if sum(e == pair[0] for e, _ in pairs) == 1]
         is_telling = len(next(iter(signature.outputs.values())).name_of) > 3 if is_choice else False
-        if is_telling and total == confusions and len(total) <= MOST_CONFUSIONS_NAMED:
+        if is_telling and total == confusions and len(total) <= MAX_CONFUSIONS_NAMED:
             yield _confusions(signature, total, "every {} came back as {}")
         for pattern in self._declared:
             if pattern.tag == signature.name and self._holds(pattern, evidence):
                 yield pattern.says
-        if is_telling and len(confusions) <= MOST_CONFUSIONS_NAMED:
+        if is_telling and len(confusions) <= MAX_CONFUSIONS_NAMED:
             yield _confusions(signature, confusions, "{} sometimes came back as {}")
         outputs = {
             name
@@ -71,7 +71,7 @@ class CallPatterns:
     def _inputs(self, row: bytes) -> list[Value]:
         return decode_call(self._signatures, row)[1]
 
-    def _changes_nothing(self, evidence: Evidence) -> bool:
+    def _changes_nothing(self, evidence: CallEvidence) -> bool:
         signature = evidence.signature
         shapes = list(signature.outputs.values())
         if not shapes or shapes[0].kind not in ("list", "string") or not signature.inputs:
@@ -88,7 +88,7 @@ class CallPatterns:
         except BadValue:
             return False
 
-    def _holds(self, pattern: Pattern, evidence: Evidence) -> bool:
+    def _holds(self, pattern: Pattern, evidence: CallEvidence) -> bool:
         name = pattern.only_when or pattern.varies_with
         if name is None:
             return True

@@ -8,35 +8,35 @@ from grader.answers.reference import Reference
 from grader.assignment.modules import Modules
 from grader.assignment.values.drawing import narrowed
 from grader.assignment.values.wire import END, decode_call, function_number
-from grader.feedback.probing import Answered, Prober, last_reply
+from grader.feedback.probing import AnsweredCall, Prober, last_reply
 from grader.feedback.reproducer import Reproducer
 from grader.feedback.shrinking import shrink_call, shrink_run
 from grader.judging.examination import Examination
 from grader.judging.examples import call_example, call_text
 from grader.judging.program_cases import ProgramCases
 from grader.judging.tool_runs import explain_crashed_call, explain_crashed_run
-from grader.judging.trials import Trial
+from grader.judging.trials import CallTrial
 from grader.languages.c.driver import JobEnding, JobResult
 from grader.records.outcome import Finding, Verdict
 
 # For each function or tag, and for its visible and hidden cases apart.
-MOST_SHRUNK = 2
-MOST_CRASHES_EXPLAINED = 4
-MOST_EARLIER_CALLS = 20
-MOST_LOOKED_AT = 200
+MAX_SHRUNK = 2
+MAX_CRASHES_EXPLAINED = 4
+MAX_EARLIER_CALLS = 20
+MAX_LOOKED_AT = 200
 _REPEATABLE = (Verdict.WRONG_ANSWER, Verdict.CRASHED, Verdict.EXITED)
 
 
 @dataclass(frozen=True)
-class _Exhibit:
-    call: Answered
+class _Counterexample:
+    call: AnsweredCall
     # Calls that must come first. None if it could not be made to fail again.
     earlier: Sequence[bytes] | None = ()
     printed: bytes = b""
     shrunk: bool = False
 
 
-class CallExhibits:
+class CallCounterexamples:
     def __init__(self, examination: Examination, prober: Prober, reproducer: Reproducer) -> None:
         self._examination = examination
         self._spec = examination.spec
@@ -45,7 +45,7 @@ class CallExhibits:
         self._reproducer = reproducer
         self._spent: Counter[tuple[str, str, bool]] = Counter()
 
-    def improve(self, trials: Sequence[Trial]) -> None:
+    def improve(self, trials: Sequence[CallTrial]) -> None:
         """They are probed in one start of the host, so do not mix visible and hidden ones."""
         failed = [trial for trial in trials if trial.failing_call is not None]
         repeatable = [t for t in failed if t.table.independent and t.verdict in _REPEATABLE]
@@ -54,67 +54,71 @@ class CallExhibits:
             [[t.table.inputs[n]] for t, n in zip(repeatable, numbers, strict=True)]
         )
         for trial, number, result in zip(repeatable, numbers, alone, strict=True):
-            self._show(trial, self._exhibit(trial, number, result))
+            self._show(trial, self._counterexample(trial, number, result))
         for trial in failed:
             number = trial.failing_call or 0
             if not trial.table.independent:
                 self._explain_crash(trial, trial.table.inputs.span(0, number + 1))
             elif trial.verdict in (Verdict.TIMED_OUT, Verdict.LEAKED, Verdict.OUT_OF_MEMORY):
-                self._show(trial, _Exhibit(_answered(trial, number), printed=trial.result.printed))
+                self._show(
+                    trial, _Counterexample(_answered(trial, number), printed=trial.result.printed)
+                )
 
-    def _exhibit(self, trial: Trial, number: int, alone: JobResult) -> _Exhibit:
+    def _counterexample(self, trial: CallTrial, number: int, alone: JobResult) -> _Counterexample:
         call = _answered(trial, number)
         if not self._fails_alike(trial, call, alone):
             return self._with_earlier_calls(trial, number)
-        exhibit = _Exhibit(replace(call, actual=last_reply(alone)), printed=alone.printed)
+        counterexample = _Counterexample(
+            replace(call, actual=last_reply(alone)), printed=alone.printed
+        )
         generate = trial.case.generate
-        if (
-            number < trial.table.typed
-            or not generate
-            or not self._may("shrink", trial, MOST_SHRUNK)
-        ):
-            return exhibit
+        if number < trial.table.typed or not generate or not self._may("shrink", trial, MAX_SHRUNK):
+            return counterexample
         signature = self._signatures[function_number(call.row)]
         shapes = narrowed(signature, generate.ranges, self._spec.types)
-        small = shrink_call(self._prober, self._signatures, shapes, exhibit.call, alone.ending)
+        small = shrink_call(
+            self._prober, self._signatures, shapes, counterexample.call, alone.ending
+        )
         [again] = self._prober.apart([[small.row]])
         if small.row == call.row or not self._fails_alike(trial, small, again):
-            return exhibit
-        return _Exhibit(replace(small, actual=last_reply(again)), (), again.printed, shrunk=True)
+            return counterexample
+        return _Counterexample(
+            replace(small, actual=last_reply(again)), (), again.printed, shrunk=True
+        )
 
-    def _with_earlier_calls(self, trial: Trial, number: int) -> _Exhibit:
+    def _with_earlier_calls(self, trial: CallTrial, number: int) -> _Counterexample:
         call = _answered(trial, number)
-        starts = sorted({max(number - 1, 0), max(number - MOST_EARLIER_CALLS, 0)}, reverse=True)
+        starts = sorted({max(number - 1, 0), max(number - MAX_EARLIER_CALLS, 0)}, reverse=True)
         scripts = [list(trial.table.inputs.pick(range(start, number + 1))) for start in starts]
         for script, result in zip(scripts, self._prober.apart(scripts), strict=True):
             if self._fails_alike(trial, call, result):
-                return _Exhibit(
+                return _Counterexample(
                     replace(call, actual=last_reply(result)), script[:-1], result.printed
                 )
-        return _Exhibit(call, None)
+        return _Counterexample(call, None)
 
-    def _fails_alike(self, trial: Trial, call: Answered, result: JobResult) -> bool:
+    def _fails_alike(self, trial: CallTrial, call: AnsweredCall, result: JobResult) -> bool:
         if result.ending is not trial.result.ending:
             return False
         signature = self._signatures[function_number(call.row)]
         is_finished = result.ending is JobEnding.FINISHED
         return not is_finished or replace(call, actual=last_reply(result)).is_wrong(signature)
 
-    def _show(self, trial: Trial, exhibit: _Exhibit) -> None:
-        call, earlier = exhibit.call, exhibit.earlier or ()
+    def _show(self, trial: CallTrial, counterexample: _Counterexample) -> None:
+        call, earlier = counterexample.call, counterexample.earlier or ()
         signature, inputs = decode_call(self._signatures, call.row)
         before = [call_text(*decode_call(self._signatures, row)) for row in earlier]
         example = call_example(
-            signature, inputs, call.expected, call.actual, exhibit.printed, before
+            signature, inputs, call.expected, call.actual, counterexample.printed, before
         )
         files = (
             ()
-            if exhibit.earlier is None
+            if counterexample.earlier is None
             else self._reproducer.files(call.row, call.expected, earlier)
         )
         example = replace(
             example,
-            shrunk=exhibit.shrunk,
+            shrunk=counterexample.shrunk,
             reproduction=files,
             reproduction_command=self._spec.reproducer_command if files else "",
         )
@@ -122,12 +126,12 @@ class CallExhibits:
         outcomes[trial.case.name] = replace(outcomes[trial.case.name], example=example)
         self._explain_crash(trial, b"".join(row + END for row in (*earlier, call.row)))
 
-    def _explain_crash(self, trial: Trial, rows: bytes) -> None:
-        if trial.verdict is Verdict.CRASHED and self._may("explain", trial, MOST_CRASHES_EXPLAINED):
+    def _explain_crash(self, trial: CallTrial, rows: bytes) -> None:
+        if trial.verdict is Verdict.CRASHED and self._may("explain", trial, MAX_CRASHES_EXPLAINED):
             findings = explain_crashed_call(self._examination.build, rows)
             _add_findings(self._examination, trial.case.name, findings)
 
-    def _may(self, work: str, trial: Trial, most: int) -> bool:
+    def _may(self, work: str, trial: CallTrial, most: int) -> bool:
         key = (work, self._spec.tag_of(trial.case), trial.case.visible)
         self._spent[key] += 1
         return self._spent[key] <= most
@@ -161,9 +165,9 @@ def _add_findings(examination: Examination, name: str, findings: tuple[Finding, 
     examination.outcomes[name] = replace(outcome, findings=findings + outcome.findings)
 
 
-def _shortest_failing_call(trial: Trial) -> int:
+def _shortest_failing_call(trial: CallTrial) -> int:
     first = trial.failing_call or 0
-    generated = [number for number in trial.wrong[:MOST_LOOKED_AT] if number >= trial.table.typed]
+    generated = [number for number in trial.wrong[:MAX_LOOKED_AT] if number >= trial.table.typed]
     # In a seeded case the typed calls are there for contrast, and are not what it is about.
     if trial.ending or not generated:
         return first
@@ -171,7 +175,7 @@ def _shortest_failing_call(trial: Trial) -> int:
     return min(zip(lengths, generated, strict=True))[1]
 
 
-def _answered(trial: Trial, number: int) -> Answered:
+def _answered(trial: CallTrial, number: int) -> AnsweredCall:
     replies = trial.result.replies
     actual = replies[number] if number < len(replies) else None
-    return Answered(trial.table.inputs[number], trial.table.answers[number], actual)
+    return AnsweredCall(trial.table.inputs[number], trial.table.answers[number], actual)

@@ -9,18 +9,18 @@ from grader.assignment.spec import AssignmentSpec, Mistake
 from grader.assignment.values.rows import spread
 from grader.assignment.values.shapes import Signature
 from grader.assignment.values.wire import decode_call, encode_call
-from grader.feedback.evidence import Evidence
+from grader.feedback.evidence import CallEvidence
 from grader.feedback.probing import Prober
 from grader.judging.program_cases import RunTrial
 from grader.judging.trials import differing_outputs
 from grader.languages.programs import output_of
 from grader.records.outcome import Verdict
 
-MOST_FAILURES_TRACED = 1000
+MAX_FAILURES_TRACED = 1000
 
 
 def mistakes_in_calls(
-    spec: AssignmentSpec, variants: Variants, evidence: Evidence
+    spec: AssignmentSpec, variants: Variants, evidence: CallEvidence
 ) -> list[Mistake]:
     signature = evidence.signature
 
@@ -80,11 +80,11 @@ def follows_from_base(
     spec: AssignmentSpec,
     signatures: Sequence[Signature],
     prober: Prober,
-    evidence: Evidence,
+    evidence: CallEvidence,
     base: Signature,
 ) -> bool:
     """Whether each wrong call involves an input that the base function gets wrong too."""
-    wrong = [evidence.wrong[n] for n in spread(len(evidence.wrong), MOST_FAILURES_TRACED)]
+    wrong = [evidence.wrong[n] for n in spread(len(evidence.wrong), MAX_FAILURES_TRACED)]
     involved = [base_calls(spec, signatures, call.row) for call in wrong]
     answered = prober.together([row for rows in involved for row in rows])
     also_wrong = {call.row for call in answered if call.is_wrong(base)}

@@ -10,20 +10,20 @@ from grader.assignment.values.rows import WINDOW_ROWS, spread
 from grader.assignment.values.shapes import Signature
 from grader.assignment.values.wire import END, function_number
 from grader.basics.text import count_of
-from grader.feedback.probing import Answered
-from grader.judging.trials import Trial
+from grader.feedback.probing import AnsweredCall
+from grader.judging.trials import CallTrial
 
 WRONG_SAMPLED_IN_A_CASE = 150
 RIGHT_SAMPLED_IN_A_CASE = 100
 
 
 @dataclass
-class Evidence:
+class CallEvidence:
     signature: Signature
-    wrong: list[Answered] = field(default_factory=list)
-    right: list[Answered] = field(default_factory=list)
+    wrong: list[AnsweredCall] = field(default_factory=list)
+    right: list[AnsweredCall] = field(default_factory=list)
     # The trials whose generated calls are this function's.
-    generated: list[Trial] = field(default_factory=list)
+    generated: list[CallTrial] = field(default_factory=list)
     wrong_count: int = 0
     call_count: int = 0
     wrong_in_exhaustive: int = 0
@@ -59,10 +59,12 @@ class Evidence:
 
 
 def gather(
-    signatures: Sequence[Signature], trials: Sequence[Trial], exhaustive_cases: Sequence[CaseSpec]
-) -> dict[str, Evidence]:
+    signatures: Sequence[Signature],
+    trials: Sequence[CallTrial],
+    exhaustive_cases: Sequence[CaseSpec],
+) -> dict[str, CallEvidence]:
     """By the name of the function's entry. Scripts are left out: their calls do not stand alone."""
-    found = {signature.name: Evidence(signature) for signature in signatures}
+    found = {signature.name: CallEvidence(signature) for signature in signatures}
     for trial in trials:
         if not trial.table.independent:
             continue
@@ -74,7 +76,7 @@ def gather(
         )
         rows = (each.pick(numbers) for each in (table.inputs, table.answers, replies))
         wrong_typed = 0
-        for number, call in zip(numbers, map(Answered, *rows), strict=True):
+        for number, call in zip(numbers, map(AnsweredCall, *rows), strict=True):
             evidence = found[signatures[function_number(call.row)].name]
             is_wrong = _holds(trial.wrong, number)
             (evidence.wrong if is_wrong else evidence.right).append(call)

@@ -8,7 +8,7 @@ from grader.answers.variants import Variants
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.modules import Modules
 from grader.feedback.advisor import Advisor
-from grader.feedback.counterexamples import CallExhibits, improve_runs
+from grader.feedback.counterexamples import CallCounterexamples, improve_runs
 from grader.feedback.probing import Prober
 from grader.feedback.reproducer import Reproducer
 from grader.judging.examination import Examination
@@ -29,12 +29,12 @@ class Explainer:
         prober = None
         if functions := examination.functions:
             prober = Prober(functions.driver, self.reference)
-            exhibits = CallExhibits(examination, prober, self.reproducer)
+            counterexamples = CallCounterexamples(examination, prober, self.reproducer)
             trials = [
                 functions.trials[case.name] for case in cases if case.name in functions.trials
             ]
             for shown in (True, False):
-                exhibits.improve([trial for trial in trials if trial.case.visible is shown])
+                counterexamples.improve([trial for trial in trials if trial.case.visible is shown])
             _withdraw_unreliable_reproductions(examination, cases)
         if examination.programs:
             improve_runs(examination, examination.programs, self.modules, self.reference)

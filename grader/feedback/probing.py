@@ -14,7 +14,7 @@ GROUP = "probes"
 
 
 @dataclass(frozen=True)
-class Answered:
+class AnsweredCall:
     row: bytes
     expected: bytes
     # None when the call did not return.
@@ -36,14 +36,14 @@ class Prober:
         answers = self._reference.answer_calls(unique, independent=True) if unique else []
         return {row: a for row, a in zip(unique, answers, strict=True) if isinstance(a, bytes)}
 
-    def together(self, rows: Sequence[bytes]) -> list[Answered]:
+    def together(self, rows: Sequence[bytes]) -> list[AnsweredCall]:
         """In one process, as far as it gets."""
         expected = self.expected(rows)
         if not expected:
             return []
         [result] = self._driver.run([Job(Rows.of(expected).data, GROUP)])
         answered = zip(expected.items(), result.replies, strict=False)
-        return [Answered(row, answer, reply) for (row, answer), reply in answered]
+        return [AnsweredCall(row, answer, reply) for (row, answer), reply in answered]
 
     def apart(self, scripts: Sequence[Sequence[bytes]]) -> list[JobResult]:
         """Each in a process of its own."""

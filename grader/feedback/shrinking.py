@@ -11,17 +11,17 @@ from grader.assignment.modules import Modules
 from grader.assignment.values.shapes import Shape, Signature
 from grader.assignment.values.wire import decode_call, encode_call
 from grader.authoring import ProgramInput, ProgramOutput
-from grader.feedback.probing import Answered, Prober, last_reply
+from grader.feedback.probing import AnsweredCall, Prober, last_reply
 from grader.feedback.simpler import simpler_inputs
 from grader.judging.program_cases import ProgramCases, RunTrial
 from grader.judging.trials import differing_outputs
 from grader.languages.c.driver import JobEnding
 
-MOST_CALL_ROUNDS = 40
+MAX_CALL_ROUNDS = 40
 CALLS_IN_A_ROUND = 48
-MOST_CRASH_ROUNDS = 12
+MAX_CRASH_ROUNDS = 12
 CRASHES_IN_A_ROUND = 12
-MOST_RUNS = 40
+MAX_RUNS = 40
 
 T = TypeVar("T")
 C = TypeVar("C")
@@ -49,26 +49,28 @@ def shrink_call(
     prober: Prober,
     signatures: Sequence[Signature],
     shapes: dict[str, Shape],
-    failure: Answered,
+    failure: AnsweredCall,
     ending: JobEnding,
-) -> Answered:
+) -> AnsweredCall:
     signature, _ = decode_call(signatures, failure.row)
 
-    def candidates(current: Answered) -> Iterable[bytes]:
+    def candidates(current: AnsweredCall) -> Iterable[bytes]:
         _, inputs = decode_call(signatures, current.row)
         return (encode_call(signature, simpler) for simpler in simpler_inputs(shapes, inputs))
 
-    def first_wrong(rows: Sequence[bytes]) -> Answered | None:
+    def first_wrong(rows: Sequence[bytes]) -> AnsweredCall | None:
         kind = _kind_of_error(signature, failure)
         return next(
             (a for a in prober.together(rows) if _kind_of_error(signature, a) == kind), None
         )
 
-    def first_crash(rows: Sequence[bytes]) -> Answered | None:
+    def first_crash(rows: Sequence[bytes]) -> AnsweredCall | None:
         expected = prober.expected(rows)
         results = zip(expected, prober.apart([[row] for row in expected]), strict=True)
         alike = (
-            Answered(row, expected[row], last_reply(r)) for row, r in results if r.ending is ending
+            AnsweredCall(row, expected[row], last_reply(r))
+            for row, r in results
+            if r.ending is ending
         )
         return next(alike, None)
 
@@ -77,15 +79,15 @@ def shrink_call(
             failure,
             candidates,
             first_crash,
-            rounds=MOST_CRASH_ROUNDS,
+            rounds=MAX_CRASH_ROUNDS,
             round_size=CRASHES_IN_A_ROUND,
         )
     return shrink(
-        failure, candidates, first_wrong, rounds=MOST_CALL_ROUNDS, round_size=CALLS_IN_A_ROUND
+        failure, candidates, first_wrong, rounds=MAX_CALL_ROUNDS, round_size=CALLS_IN_A_ROUND
     )
 
 
-def _kind_of_error(signature: Signature, answered: Answered) -> object:
+def _kind_of_error(signature: Signature, answered: AnsweredCall) -> object:
     """Which outputs are wrong; and where all are enums, which was taken for which."""
     if all(shape.kind == "enum" for shape in signature.outputs.values()):
         return answered.expected, answered.actual
@@ -118,6 +120,6 @@ def shrink_run(
             failure,
             lambda trial: simpler(trial.expected.given),
             first_alike,
-            rounds=MOST_RUNS,
+            rounds=MAX_RUNS,
             round_size=1,
         )

@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from grader.assignment.values.drawing import DEFAULT_ALPHABET, order_key, sized
 from grader.assignment.values.shapes import Shape, Value
 
-MOST_PIECES = 8
+MAX_PIECES = 8
 
 
 def simpler_inputs(shapes: Mapping[str, Shape], inputs: Sequence[Value]) -> Iterator[list[Value]]:
@@ -39,11 +39,11 @@ def _shorter(shape: Shape, value: Value) -> Iterator[Value]:
     for size in sorted({1, 2, 3, length // 2}):
         if max(shortest, 1) <= size < length:
             starts = range(0, length - size + 1, size)
-            yield from (value[start : start + size] for start in starts[:MOST_PIECES])
+            yield from (value[start : start + size] for start in starts[:MAX_PIECES])
     for cut in sorted({max(length // 4, 1), 1}, reverse=True):
         if length - cut >= shortest:
             starts = range(0, length - cut + 1, cut)
-            yield from (value[:start] + value[start + cut :] for start in starts[: 2 * MOST_PIECES])
+            yield from (value[:start] + value[start + cut :] for start in starts[: 2 * MAX_PIECES])
 
 
 def _plainer(shape: Shape, value: Value) -> Iterator[Value]:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta, tzinfo
 
 from grader.basics.text import count_of
 from grader.errors import UsageError
-from grader.intake.dates import parse_moment
+from grader.intake.dates import parse_date
 from grader.intake.student import Student
 
 # These exist as zones, but never change to summer time, which is not what anyone means by them.
@@ -62,7 +62,7 @@ class Lateness:
 
 def parse_deadline(due: str, timezone: str | None) -> Deadline:
     try:
-        moment = parse_moment(due)
+        moment = parse_date(due)
     except ValueError as error:
         raise UsageError(f'--due "{due}" {error}') from None
     if not timezone:

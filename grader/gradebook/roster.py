@@ -20,7 +20,7 @@ from grader.gradebook.table import (
     parse_table,
     read_bytes,
 )
-from grader.intake.dates import day_comes_first, moment_or_none, parse_moment
+from grader.intake.dates import date_or_none, day_comes_first, parse_date
 from grader.intake.student import Person, Student, assign_ids
 
 MAX_DAYS = 365
@@ -142,7 +142,7 @@ def _member(
 
     def moment(what: str, text: str, alternative: str = "") -> datetime:
         try:
-            return parse_moment(text, day_first)
+            return parse_date(text, day_first)
         except ValueError as error:
             raise table.error(row, f'the {what} "{text}" {error}{alternative}') from None
 
@@ -155,7 +155,7 @@ def _member(
             moment("time of submission", cell["submitted"])
             if cell["submitted"]
             # Moodle writes this one in the user's language.
-            else moment_or_none(cell["modified"])
+            else date_or_none(cell["modified"])
         ),
     )
 

@@ -26,7 +26,7 @@ _MOMENT = re.compile(
 _ADVICE = "Write it like 2030-03-01 23:59."
 
 
-def parse_moment(text: str, day_first: bool | None = None) -> datetime:
+def parse_date(text: str, day_first: bool | None = None) -> datetime:
     """To the second. A bare date is the end of that day, and 23:59 the end of that minute.
 
     Raises ValueError with a sentence that reads on from the text.
@@ -87,8 +87,8 @@ def _zone(text: str | None) -> timezone | None:
     return timezone(-offset if text[0] == "-" else offset)
 
 
-def moment_or_none(text: str) -> datetime | None:
+def date_or_none(text: str) -> datetime | None:
     try:
-        return parse_moment(text)
+        return parse_date(text)
     except ValueError:
         return None

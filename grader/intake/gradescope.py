@@ -10,7 +10,7 @@ import yaml
 from grader.basics.text import decode_saved_text
 from grader.errors import UsageError
 from grader.intake.attempt import Attempt, Layout
-from grader.intake.dates import moment_or_none
+from grader.intake.dates import date_or_none
 from grader.intake.student import Person
 from grader.intake.tree import File, Node
 
@@ -47,7 +47,7 @@ def read_gradescope(nodes: list[Node]) -> Layout | None:
     for place, entry in entries.items():
         if owners := _owners(_field(entry, "submitters")):
             node = others.pop(place, None)
-            when = moment_or_none(_text(entry, "created_at"))
+            when = date_or_none(_text(entry, "created_at"))
             attempts.append(Attempt(owners, place, [node] if node else [], when, wrapped=True))
     if others and not attempts:
         raise UsageError(

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from grader.basics.text import decode_saved_text
 from grader.intake.attempt import Attempt, Layout
-from grader.intake.dates import moment_or_none
+from grader.intake.dates import date_or_none
 from grader.intake.student import Person
 from grader.intake.tree import File, Folder, Node
 from grader.records.submission import Unusable
@@ -65,7 +65,7 @@ def read_brightspace(nodes: list[Node]) -> Layout:
     attempts: dict[tuple[str, datetime | None], Attempt] = {}
     matches, strays = _matching(_BRIGHTSPACE, [n for n in nodes if n.name != "index.html"])
     for node, match in matches:
-        key, when = f"{match['name']}_{match['user']}", moment_or_none(match["when"])
+        key, when = f"{match['name']}_{match['user']}", date_or_none(match["when"])
         if when is not None:
             when = when.replace(second=0)
         owners = {key: Person(name=match["name"], sid=match["sid"] or "")}
@@ -107,7 +107,7 @@ def read_blackboard(nodes: list[Node]) -> Layout:
             if original and stored.startswith(node.name[:-4]) and stored in unclaimed:
                 files.append(_renamed(unclaimed.pop(stored), re.split(r"[/\\]", original)[-1]))
     attempts = [
-        Attempt({people[owner].login: people[owner]}, place, files, moment_or_none(when))
+        Attempt({people[owner].login: people[owner]}, place, files, date_or_none(when))
         for (owner, when), (place, files) in held.items()
     ]
     return Layout("Blackboard", attempts, list(unclaimed.values()))

@@ -32,7 +32,7 @@ class Examination:
         pool: Executor | None,
     ) -> None:
         self.build = build
-        self.spec = build.support.assignment.spec
+        self.spec = build.prebuilt.assignment.spec
         self.signatures = signatures_of(self.spec)
         self.outcomes: dict[str, CaseOutcome] = {}
         self.functions: FunctionCases | None = None
@@ -73,10 +73,10 @@ class Examination:
             return notes
         if "main" in self.build.symbols.defined:
             notes.append("Your file has a main function. It was not run, and costs nothing here.")
-        chatty = [
+        printing = [
             t.case for t in self.functions.trials.values() if t.result.printed and not t.ending
         ]
-        if tags := dict.fromkeys(self.spec.tag_of(case) for case in chatty if case.visible):
+        if tags := dict.fromkeys(self.spec.tag_of(case) for case in printing if case.visible):
             notes.append(
                 f"Debugging output (from {', '.join(tags)}) was ignored, and costs nothing."
             )
@@ -107,7 +107,7 @@ class Examination:
         return work if self._pool is None else self._pool.submit(work).result
 
     def _build_ahead(self) -> None:
-        tools, build = self.build.support.tools, self.build
+        tools, build = self.build.prebuilt.tools, self.build
         self._start(lambda: tools.valgrind and build.valgrind_module)
         self._start(lambda: tools.has_sanitizers and build.sanitized_module)
 
@@ -170,7 +170,7 @@ class Examination:
     @property
     def _memory_tools(self) -> list[Tool]:
         """The sanitizers first, whose findings say more."""
-        tools = self.build.support.tools
+        tools = self.build.prebuilt.tools
         present: dict[Tool, object] = {
             "sanitizers": tools.has_sanitizers,
             "valgrind": tools.valgrind,

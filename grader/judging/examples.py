@@ -10,16 +10,16 @@ from grader.assignment.values.shapes import BadValue, Signature, Value
 from grader.assignment.values.wire import decode_call, decode_values
 from grader.authoring import ProgramInput
 from grader.basics.text import clip, printable
-from grader.judging.trials import Trial, differing_outputs
+from grader.judging.trials import CallTrial, differing_outputs
 from grader.records.outcome import Example, Shown, TextFile
 from grader.sandbox.protocol import Execution
 
-MOST_PRINTED_CHARACTERS = 4000
-MOST_EARLIER_CALLS = 40
-MOST_REPRODUCTION_CHARACTERS = 20_000
+MAX_PRINTED_CHARACTERS = 4000
+MAX_EARLIER_CALLS = 40
+MAX_REPRODUCTION_CHARACTERS = 20_000
 
 
-def trial_example(signatures: Mapping[str, Signature], trial: Trial, number: int) -> Example:
+def trial_example(signatures: Mapping[str, Signature], trial: CallTrial, number: int) -> Example:
     table, replies = trial.table, trial.result.replies
     signature, inputs = decode_call(list(signatures.values()), table.inputs[number])
     earlier: Sequence[str] = ()
@@ -49,7 +49,7 @@ def call_example(
         inputs=tuple(shown),
         expected=_outputs(signature, expected, differing),
         actual=() if actual is None else _outputs(signature, actual, differing),
-        earlier_calls=tuple(earlier[-MOST_EARLIER_CALLS:]),
+        earlier_calls=tuple(earlier[-MAX_EARLIER_CALLS:]),
         printed=printable(printed),
     )
 
@@ -89,7 +89,7 @@ def run_example(
         Shown("input" if name == "stdin.txt" else name, _clipped(text.rstrip("\n")))
         for name, text in files.items()
     ]
-    fits = sum(map(len, files.values())) <= MOST_REPRODUCTION_CHARACTERS
+    fits = sum(map(len, files.values())) <= MAX_REPRODUCTION_CHARACTERS
     printed = execution.stdout + (execution.stderr[:1000] if not execution.succeeded else b"")
     return Example(
         inputs=tuple(inputs),
@@ -104,4 +104,4 @@ def run_example(
 
 
 def _clipped(text: bytes | str) -> str:
-    return clip(printable(text), MOST_PRINTED_CHARACTERS)
+    return clip(printable(text), MAX_PRINTED_CHARACTERS)

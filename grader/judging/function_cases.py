@@ -11,7 +11,7 @@ from grader.basics.lazy import once
 from grader.basics.storage import digest
 from grader.basics.text import count_of
 from grader.judging.examples import trial_example
-from grader.judging.trials import Trial, judge_job
+from grader.judging.trials import CallTrial, judge_job
 from grader.languages.c.build.build import Build
 from grader.languages.c.build.symbols import locate, reached_by
 from grader.languages.c.driver import Driver, Job, Leak
@@ -20,10 +20,10 @@ from grader.records.outcome import CaseOutcome, Finding, Verdict
 
 class FunctionCases:
     def __init__(self, build: Build, module: bytes, signatures: Mapping[str, Signature]) -> None:
-        self.driver = Driver(build.support, build.run, module)
-        self.trials: dict[str, Trial] = {}
+        self.driver = Driver(build.prebuilt, build.run, module)
+        self.trials: dict[str, CallTrial] = {}
         self._build = build
-        self._spec = build.support.assignment.spec
+        self._spec = build.prebuilt.assignment.spec
         self._signatures = signatures
         self._numbered = list(signatures.values())
         self._leak_findings: dict[tuple[str, tuple[int, ...]], tuple[Finding, ...]] = {}
@@ -63,7 +63,7 @@ class FunctionCases:
     def uses(self) -> Mapping[str, set[str]]:
         """What each graded function calls, other than through another graded function."""
         build = self._build
-        if build.support.host_linker.for_macos:
+        if build.prebuilt.host_linker.for_macos:
             return {}
         graded = {signature.symbol for signature in self._numbered}
         return reached_by(build.run, build.objects.products, graded)
@@ -72,7 +72,9 @@ class FunctionCases:
     def _missing(self) -> frozenset[str]:
         """Asked beforehand, since the C library would answer for a missing `strlen`."""
         graded = {signature.symbol for signature in self._numbered}
-        return (self._build.support.driver_symbols.undefined & graded) - self._build.symbols.defined
+        return (
+            self._build.prebuilt.driver_symbols.undefined & graded
+        ) - self._build.symbols.defined
 
     @once
     def _banned_uses(self) -> Mapping[str, str] | None:
@@ -80,11 +82,11 @@ class FunctionCases:
         banned = build.symbols.undefined.intersection(self._spec.policies.banned_symbols)
         if not banned:
             return {}
-        if build.support.host_linker.for_macos:
+        if build.prebuilt.host_linker.for_macos:
             return None
         return {name: min(used & banned) for name, used in self.uses.items() if used & banned}
 
-    def _outcome(self, trial: Trial) -> CaseOutcome:
+    def _outcome(self, trial: CallTrial) -> CaseOutcome:
         case, result, number = trial.case, trial.result, trial.failing_call
         findings = self._leaks(self._spec.tag_of(case), result.leak) if result.leak else ()
         if number is None:
@@ -121,7 +123,7 @@ def banned_finding(build: Build, symbol: str) -> Finding:
     return build.listing.at_first(finding, rf"\b{re.escape(symbol)}\b")
 
 
-def _summary(trial: Trial, signature: Signature) -> str:
+def _summary(trial: CallTrial, signature: Signature) -> str:
     total, wrong = len(trial.table.inputs), len(trial.wrong)
     if trial.ending:
         return f"{signature.symbol} {trial.ending}."

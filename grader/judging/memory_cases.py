@@ -6,10 +6,10 @@ from dataclasses import replace
 from grader.assignment.case_spec import CaseSpec
 from grader.judging.tool_runs import ToolRun
 from grader.languages.c.build.build import Build
-from grader.languages.c.memory.logs import Fault
+from grader.languages.c.memory.logs import MemoryFault
 from grader.records.outcome import CaseOutcome, Finding, Verdict
 
-MOST_FINDINGS = 4
+MAX_FINDINGS = 4
 _CUT_SHORT = "One memory tool ran out of time. That costs nothing: the other found no fault."
 # Repeating such a case would only cost another time-out, or end the tool's run.
 NOT_WORTH_REPEATING = frozenset(Verdict) - {
@@ -23,7 +23,7 @@ NOT_WORTH_REPEATING = frozenset(Verdict) - {
 def judge_memory(
     build: Build, case: CaseSpec, runs: Sequence[ToolRun], outcomes: Mapping[str, CaseOutcome]
 ) -> CaseOutcome:
-    spec = build.support.assignment.spec
+    spec = build.prebuilt.assignment.spec
     repeated = [other.name for other in spec.repeated_by(case)]
     subject = spec.tag_of(case) if case.function else "The program"
     if findings := _findings(build, case, repeated, runs):
@@ -38,7 +38,7 @@ def judge_memory(
     if not passed:
         summary = f"{subject} earns this once it passes another case."
         return CaseOutcome(case.name, Verdict.NOT_REACHED, summary)
-    if absent := build.support.tools.absent_memory_tools:
+    if absent := build.prebuilt.tools.absent_memory_tools:
         summary = f"Not run with {' or '.join(absent)}: not installed here."
         return CaseOutcome(case.name, Verdict.NOT_RUN, summary)
     # A fault that is charged to another function shows that the tool was at work here too.
@@ -56,7 +56,7 @@ def judge_memory(
 def _findings(
     build: Build, case: CaseSpec, repeated: Sequence[str], runs: Sequence[ToolRun]
 ) -> tuple[Finding, ...]:
-    spec = build.support.assignment.spec
+    spec = build.prebuilt.assignment.spec
     cases = {other.name: other for other in spec.cases}
     symbol = spec.tag_of(case)
     by_place: dict[object, Finding] = {}
@@ -69,20 +69,22 @@ def _findings(
                 message = f"{symbol} {finding.message}"
                 finding = build.listing.at_definition(replace(finding, message=message), symbol)
         by_place.setdefault((finding.file, finding.line), finding)
-    return tuple(by_place.values())[:MOST_FINDINGS]
+    return tuple(by_place.values())[:MAX_FINDINGS]
 
 
-def _faults(runs: Sequence[ToolRun], names: Sequence[str]) -> Iterator[tuple[str, Fault]]:
+def _faults(runs: Sequence[ToolRun], names: Sequence[str]) -> Iterator[tuple[str, MemoryFault]]:
     return ((name, fault) for run in runs for name in names for fault in run.faults.get(name, ()))
 
 
-def _charged_to(build: Build, case: CaseSpec, fault: Fault, runs: Sequence[ToolRun]) -> str | None:
+def _charged_to(
+    build: Build, case: CaseSpec, fault: MemoryFault, runs: Sequence[ToolRun]
+) -> str | None:
     """The function that pays. None when it has no memory case, so that any other one does.
 
     A function that calls a faulty one does not pay again. One that makes a sound function fail,
     by what it passes, does: the callee is then clean in its own cases.
     """
-    spec = build.support.assignment.spec
+    spec = build.prebuilt.assignment.spec
     checked = {spec.tag_of(other): other for other in spec.cases if other.memory}
     called = spec.called_by(case)
     entry = next((name for name in reversed(fault.functions) if name in called), spec.tag_of(case))

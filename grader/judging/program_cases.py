@@ -36,7 +36,7 @@ class RunTrial:
 
 
 def program_of(build: Build, binary: bytes, tool: Tool = "plain") -> Program:
-    spec = build.support.assignment.spec
+    spec = build.prebuilt.assignment.spec
     any_case = spec.policies.file_names_ignore_case
     literals = string_literals(build.listing.sources.values()) if any_case else set()
     return Program(spec, build.run, binary, tool, literals)
@@ -46,7 +46,7 @@ class ProgramCases:
     def __init__(self, build: Build, binary: bytes, judge: OutputJudge) -> None:
         self.judge = judge
         self.trials: dict[str, list[RunTrial]] = {}
-        self._spec = build.support.assignment.spec
+        self._spec = build.prebuilt.assignment.spec
         self._program = program_of(build, binary)
 
     @property

@@ -14,12 +14,12 @@ from grader.judging.program_cases import program_of
 from grader.languages.c.build.build import Build
 from grader.languages.c.build.toolchain import SANITIZER_EXIT_STATUS, broken_tool
 from grader.languages.c.driver import Driver, Job, JobEnding, JobResult, Tool
-from grader.languages.c.memory.logs import Fault, faults_in
+from grader.languages.c.memory.logs import MemoryFault, faults_in
 from grader.records.outcome import Finding
 from grader.sandbox.protocol import Ending
 
 # A start of valgrind is slow, so it sees only the first runs of a program.
-MOST_RUNS_UNDER_VALGRIND = 3
+MAX_RUNS_UNDER_VALGRIND = 3
 _SEGMENT_MARK = re.compile(rb"\n@@segment (\d+)\n")
 
 
@@ -27,7 +27,7 @@ _SEGMENT_MARK = re.compile(rb"\n@@segment (\d+)\n")
 class ToolRun:
     """By the name of the case whose inputs were repeated."""
 
-    faults: dict[str, list[Fault]] = field(default_factory=dict)
+    faults: dict[str, list[MemoryFault]] = field(default_factory=dict)
     finished: set[str] = field(default_factory=set)
     cut_short: set[str] = field(default_factory=set)
 
@@ -40,8 +40,8 @@ def repeat_calls(
     module = build.sanitized_module if tool == "sanitizers" else build.valgrind_module
     if module is None:
         return run
-    spec = build.support.assignment.spec
-    driver = Driver(build.support, build.run, module, tool)
+    spec = build.prebuilt.assignment.spec
+    driver = Driver(build.prebuilt, build.run, module, tool)
     mark = encode_integer(len(spec.functions))
     pending = list(cases)
     while pending:
@@ -69,11 +69,11 @@ def repeat_calls(
     return run
 
 
-def _unexplained(tool: Tool, result: JobResult) -> list[Fault]:
+def _unexplained(tool: Tool, result: JobResult) -> list[MemoryFault]:
     """Code that closes stderr silences the sanitizers' report, but not their exit status."""
     tripped = result.ending is JobEnding.EXITED and result.exit_status == SANITIZER_EXIT_STATUS
     if tool == "sanitizers" and tripped:
-        return [Fault(Finding("memory", "made an invalid memory access", tool="ASan"), ())]
+        return [MemoryFault(Finding("memory", "made an invalid memory access", tool="ASan"), ())]
     return []
 
 
@@ -85,9 +85,9 @@ def repeat_runs(
     if binary is None:
         return outcome
     program = program_of(build, binary, tool)
-    fails_leaks = build.support.assignment.spec.policies.leaks == "fail"
+    fails_leaks = build.prebuilt.assignment.spec.policies.leaks == "fail"
     inputs = [(case.name, run.given) for case in cases for run in runs[case.name]]
-    for name, given in inputs[: MOST_RUNS_UNDER_VALGRIND if tool == "valgrind" else None]:
+    for name, given in inputs[: MAX_RUNS_UNDER_VALGRIND if tool == "valgrind" else None]:
         execution = program.run(given)
         if tool == "valgrind" and execution.stderr.startswith(b"valgrind:"):
             raise broken_tool(tool, execution)
@@ -102,20 +102,20 @@ def repeat_runs(
 
 
 def explain_crashed_call(build: Build, rows: bytes) -> tuple[Finding, ...]:
-    module = build.sanitized_module if build.support.tools.has_sanitizers else None
+    module = build.sanitized_module if build.prebuilt.tools.has_sanitizers else None
     if module is None:
         return ()
-    [result] = Driver(build.support, build.run, module, "sanitizers").run([Job(rows, "", False)])
+    [result] = Driver(build.prebuilt, build.run, module, "sanitizers").run([Job(rows, "", False)])
     return _as_crashes(faults_in(build, "sanitizers", module, result.log))
 
 
 def explain_crashed_run(build: Build, given: ProgramInput) -> tuple[Finding, ...]:
-    binary = build.sanitized_program if build.support.tools.has_sanitizers else None
+    binary = build.sanitized_program if build.prebuilt.tools.has_sanitizers else None
     if binary is None:
         return ()
     log = program_of(build, binary, "sanitizers").run(given).stderr
     return _as_crashes(faults_in(build, "sanitizers", binary, log))
 
 
-def _as_crashes(faults: Sequence[Fault]) -> tuple[Finding, ...]:
+def _as_crashes(faults: Sequence[MemoryFault]) -> tuple[Finding, ...]:
     return tuple(replace(fault.finding, kind="crash") for fault in faults if fault.finding.file)

@@ -19,7 +19,7 @@ from grader.records.outcome import Verdict
 
 
 @dataclass(frozen=True)
-class Trial:
+class CallTrial:
     case: CaseSpec
     table: CallTable
     result: JobResult
@@ -47,17 +47,19 @@ def judge_job(
     case: CaseSpec,
     table: CallTable,
     result: JobResult,
-) -> Trial:
+) -> CallTrial:
     wrong = _wrong_calls(signatures, table, result)
     if ending := describe_job(result, spec.limits):
-        return Trial(case, table, result, wrong, *ending)
+        return CallTrial(case, table, result, wrong, *ending)
     if len(result.replies) != len(table.answers):
-        return Trial(case, table, result, wrong, Verdict.CRASHED, "overwrote the grader's memory")
+        return CallTrial(
+            case, table, result, wrong, Verdict.CRASHED, "overwrote the grader's memory"
+        )
     if wrong:
-        return Trial(case, table, result, wrong, Verdict.WRONG_ANSWER)
+        return CallTrial(case, table, result, wrong, Verdict.WRONG_ANSWER)
     if result.leak and (case.leaks or spec.policies.leaks) == "fail":
-        return Trial(case, table, result, wrong, Verdict.LEAKED)
-    return Trial(case, table, result, wrong, Verdict.PASSED)
+        return CallTrial(case, table, result, wrong, Verdict.LEAKED)
+    return CallTrial(case, table, result, wrong, Verdict.PASSED)
 
 
 def differing_outputs(signature: Signature, expected: bytes, actual: bytes) -> list[str]:

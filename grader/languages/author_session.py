@@ -10,7 +10,7 @@ from grader.basics.lazy import once
 from grader.basics.storage import cached, digest
 from grader.sandbox.protocol import Command, Execution, Sandbox, Session
 
-MOST_CACHED_BUILDS = 400
+MAX_CACHED_BUILDS = 400
 
 
 class _Unsuccessful(Exception):
@@ -18,7 +18,7 @@ class _Unsuccessful(Exception):
         self.execution = execution
 
 
-class Workshop:
+class AuthorSession:
     def __init__(self, sandbox: Sandbox, tools: Sequence[str]) -> None:
         self._sandbox = sandbox
         self._tools = tools
@@ -66,7 +66,7 @@ class Workshop:
         settings = repr((command.argv, command.collect, sorted(command.environment.items())))
         key = digest(judging_code_digest(), self.fingerprint, settings, command.stdin, *files)
         try:
-            made: Execution = pickle.loads(cached("builds", key, run_it, keep=MOST_CACHED_BUILDS))
+            made: Execution = pickle.loads(cached("builds", key, run_it, keep=MAX_CACHED_BUILDS))
         except _Unsuccessful as failure:
             return failure.execution
         return made

@@ -50,7 +50,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class SideBySide:
     pairs: tuple[Pair, ...]
     # Whether the values are facts that were read from what the program printed.
     read_from_output: bool
@@ -71,11 +71,11 @@ class Comparison:
         return all(len(text) <= CELL_WIDTH and "\n" not in text for text in texts)
 
 
-def comparison_of(example: Example) -> Comparison:
+def comparison_of(example: Example) -> SideBySide:
     expected = {shown.label: shown for shown in example.expected}
     actual = {shown.label: shown for shown in example.actual}
     pairs = (Pair(label, expected.get(label), actual.get(label)) for label in expected | actual)
-    return Comparison(tuple(pairs), example.read_from_output)
+    return SideBySide(tuple(pairs), example.read_from_output)
 
 
 def _shared_length(first: list[str], second: list[str]) -> int:

@@ -19,7 +19,7 @@ MEMORY_VERDICTS = (Verdict.MEMORY_ERROR, Verdict.LEAKED)
 
 
 @dataclass(frozen=True)
-class Group:
+class TagGroup:
     """The cases of one tag in one part."""
 
     tag: str
@@ -68,14 +68,14 @@ def report_html(
     return printable(page)
 
 
-def _groups(part: PartReport) -> list[Group]:
+def _groups(part: PartReport) -> list[TagGroup]:
     by_tag: dict[str, list[CaseReport]] = {}
     for case in part.cases:
         by_tag.setdefault(case.tag, []).append(case)
     return [_group(tag, cases) for tag, cases in by_tag.items()]
 
 
-def _group(tag: str, cases: Sequence[CaseReport]) -> Group:
+def _group(tag: str, cases: Sequence[CaseReport]) -> TagGroup:
     passed = [case for case in cases if case.outcome.verdict is Verdict.PASSED]
     # One passed run is enough to show how the output was read.
     first_read = next((case for case in passed if case.outcome.example), None)
@@ -90,7 +90,7 @@ def _group(tag: str, cases: Sequence[CaseReport]) -> Group:
             compact.setdefault(verdict, []).append(case)
     detailed.sort(key=lambda case: case.outcome.verdict is Verdict.PASSED)
     score, max_score = sum(c.score for c in cases), sum(c.max_score for c in cases)
-    return Group(tag, score, max_score, tuple(detailed), compact)
+    return TagGroup(tag, score, max_score, tuple(detailed), compact)
 
 
 def _charged_for_memory(case: CaseReport) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal
 from grader.basics.text import count_of, printable
 from grader.records.outcome import Advice, Difference, Example, Finding, Shown, Verdict
 from grader.records.report import CaseReport
-from grader.render.comparison import Comparison, comparison_of
+from grader.render.comparison import SideBySide, comparison_of
 from grader.render.focus import Step, distinct
 from grader.render.wording import finding_sentence, verdict_sentence, worth_rerunning
 
@@ -134,7 +134,7 @@ def _example_lines(example: Example, detail: Detail) -> Iterator[Line]:
         yield from _under("Expected", [_value(shown, detail) for shown in example.expected])
 
 
-def _comparison_lines(comparison: Comparison, detail: Detail) -> Iterator[Line]:
+def _comparison_lines(comparison: SideBySide, detail: Detail) -> Iterator[Line]:
     wrong = comparison.wrong
     if len(wrong) > 1 and comparison.fits_in_columns:
         yield from _table([("", "Expected", "Yours"), *((p.label, *p.texts) for p in wrong)])

@@ -26,7 +26,7 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Listing:
+class AnnotatedSource:
     name: str
     anchor: str
     line_count: int
@@ -35,7 +35,7 @@ class Listing:
     listed: frozenset[int]
 
 
-def listings(report: Report, highlighted: Mapping[str, Sequence[str]]) -> list[Listing]:
+def listings(report: Report, highlighted: Mapping[str, Sequence[str]]) -> list[AnnotatedSource]:
     findings = distinct((*report.diagnostics, *findings_in(report.cases)))[:MAX_FINDINGS]
     result = []
     room = MAX_LINES
@@ -50,7 +50,7 @@ def listings(report: Report, highlighted: Mapping[str, Sequence[str]]) -> list[L
     return result
 
 
-def link_to(finding: Finding, listed: Sequence[Listing]) -> str:
+def link_to(finding: Finding, listed: Sequence[AnnotatedSource]) -> str:
     """The address of the finding's line on the page, or "" if that line is not on it."""
     for listing in listed:
         if listing.name == finding.file and finding.line in listing.listed:
@@ -60,7 +60,7 @@ def link_to(finding: Finding, listed: Sequence[Listing]) -> str:
 
 def _listing(
     name: str, anchor: str, lines: Sequence[str], at_line: Mapping[int, list[Finding]], room: int
-) -> Listing:
+) -> AnnotatedSource:
     near = {line + step for line in at_line for step in range(-CONTEXT_LINES, CONTEXT_LINES + 1)}
     numbers = [n for n in range(1, len(lines) + 1) if n <= room or n in near]
     first = numbers[0] if numbers else len(lines) + 1
@@ -77,4 +77,6 @@ def _listing(
             passages.append(Passage(Markup("".join(rows)), findings, following - number - 1))
             rows = []
     finding_count = sum(map(len, at_line.values()))
-    return Listing(name, anchor, len(lines), finding_count, tuple(passages), frozenset(numbers))
+    return AnnotatedSource(
+        name, anchor, len(lines), finding_count, tuple(passages), frozenset(numbers)
+    )

@@ -32,7 +32,7 @@ class Health(Enum):
 
 
 @dataclass(frozen=True)
-class Check:
+class ToolCheck:
     name: str
     health: Health
     detail: str
@@ -40,7 +40,7 @@ class Check:
     package: str
 
 
-def check_toolchain(session: Session) -> list[Check]:
+def check_toolchain(session: Session) -> list[ToolCheck]:
     checks = [
         _check_compiler(session, "clang", "c"),
         _check_compiler(session, "gcc", "c"),
@@ -57,16 +57,16 @@ def check_toolchain(session: Session) -> list[Check]:
     return checks + [_prove_sanitizers(session, compiler) for compiler in compilers]
 
 
-def _check_version(session: Session, tool: str, package: str) -> Check:
+def _check_version(session: Session, tool: str, package: str) -> ToolCheck:
     run = session.run(Command((tool, "--version"), LIMITS))
     if run.ending is Ending.NOT_FOUND:
-        return Check(tool, Health.MISSING, "not installed", package)
+        return ToolCheck(tool, Health.MISSING, "not installed", package)
     if not run.succeeded:
-        return Check(tool, Health.BROKEN, _complaint(run), package)
-    return Check(tool, Health.WORKS, printable(run.stdout).partition("\n")[0], package)
+        return ToolCheck(tool, Health.BROKEN, _complaint(run), package)
+    return ToolCheck(tool, Health.WORKS, printable(run.stdout).partition("\n")[0], package)
 
 
-def _check_compiler(session: Session, compiler: str, language: str) -> Check:
+def _check_compiler(session: Session, compiler: str, language: str) -> ToolCheck:
     check = _check_version(session, compiler, compiler)
     if check.health is not Health.WORKS:
         return check
@@ -74,32 +74,32 @@ def _check_compiler(session: Session, compiler: str, language: str) -> Check:
     run = _build(session, (compiler, "-x", language), source)
     if run.succeeded:
         run = _run_built(session, run, "./program")
-    return check if run.succeeded else Check(compiler, Health.BROKEN, _complaint(run), compiler)
+    return check if run.succeeded else ToolCheck(compiler, Health.BROKEN, _complaint(run), compiler)
 
 
-def _check_criterion(session: Session, compiler: str) -> Check:
+def _check_criterion(session: Session, compiler: str) -> ToolCheck:
     source = b"#include <criterion/criterion.h>\nTest(suite, name) {}\n"
     if _build(session, (compiler,), source, "-lcriterion").succeeded:
-        return Check("Criterion", Health.WORKS, "a test links", "criterion")
-    return Check(
+        return ToolCheck("Criterion", Health.WORKS, "a test links", "criterion")
+    return ToolCheck(
         "Criterion", Health.MISSING, "not installed; only `make test` needs it", "criterion"
     )
 
 
-def _prove_valgrind(session: Session, compiler: str) -> Check:
+def _prove_valgrind(session: Session, compiler: str) -> ToolCheck:
     built = _build(session, (compiler, "-gdwarf-4"), PLANTED)
     tool = ("valgrind", "-q", "--vgdb=no", "--leak-check=full", f"--error-exitcode={FOUND_FAULT}")
     health, detail = _prove(session, built, (*tool, "./program"), "leak", b"definitely lost")
-    return Check("valgrind's proof", health, detail, "valgrind")
+    return ToolCheck("valgrind's proof", health, detail, "valgrind")
 
 
-def _prove_sanitizers(session: Session, compiler: str) -> Check:
+def _prove_sanitizers(session: Session, compiler: str) -> ToolCheck:
     name, package = f"{compiler}'s sanitizers", f"{compiler} sanitizers"
     built = _build(session, (compiler, "-g", "-no-pie", "-fsanitize=address,undefined"), PLANTED)
     if built.ending is Ending.EXITED and not built.succeeded:
-        return Check(name, Health.MISSING, "their libraries are not installed", package)
+        return ToolCheck(name, Health.MISSING, "their libraries are not installed", package)
     health, detail = _prove(session, built, ("./program",), "overflow", b"heap-buffer-overflow")
-    return Check(name, health, detail, package)
+    return ToolCheck(name, health, detail, package)
 
 
 def _prove(

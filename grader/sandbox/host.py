@@ -76,7 +76,7 @@ class ChildLink:
     def reserve_memory(self, megabytes: int) -> None:
         """There is no limit around the supervisor to raise."""
 
-    def last_words(self) -> str:
+    def error_output(self) -> str:
         assert self._child.stderr
         # Another copy of the pipe may stay open, in a worker that was forked as we started.
         os.set_blocking(self._child.stderr.fileno(), False)

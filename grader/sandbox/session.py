@@ -12,7 +12,7 @@ from typing import Protocol
 from grader.errors import SandboxError
 from grader.sandbox import wire
 from grader.sandbox.protocol import Command, Execution
-from grader.sandbox.wire import Fault, Protection
+from grader.sandbox.wire import Protection, SupervisorFault
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 START_SECONDS = 120
@@ -46,7 +46,7 @@ class Link(Protocol):
     def reserve_memory(self, megabytes: int) -> None:
         """Make room for commands whose limits come to this much."""
 
-    def last_words(self) -> str:
+    def error_output(self) -> str:
         """Why the supervisor is gone, if it said. Only the reading thread may ask."""
 
     def hang_up(self) -> None:
@@ -66,8 +66,8 @@ class SupervisedSession:
         self._sending = threading.Lock()
         self._state = threading.Lock()
         self._closing = threading.Lock()
-        self._waiting: dict[int, tuple[SimpleQueue[Execution | Fault], int]] = {}
-        self._fault: Fault | None = None
+        self._waiting: dict[int, tuple[SimpleQueue[Execution | SupervisorFault], int]] = {}
+        self._fault: SupervisorFault | None = None
         self._released = False
         self._greeted = threading.Event()
         self.flags = Protection(0)
@@ -87,7 +87,7 @@ class SupervisedSession:
 
     def run(self, command: Command) -> Execution:
         wire.check_command(command)
-        mailbox: SimpleQueue[Execution | Fault] = SimpleQueue()
+        mailbox: SimpleQueue[Execution | SupervisorFault] = SimpleQueue()
         with self._state:
             if self._fault:
                 raise self._error(self._fault)
@@ -99,7 +99,7 @@ class SupervisedSession:
             reply = mailbox.get(timeout=wire.backstop_seconds(command.limits) + SPARE_REPLY_SECONDS)
         except Empty:
             reply = self._break("it stopped answering")
-        if isinstance(reply, Fault):
+        if isinstance(reply, SupervisorFault):
             raise self._error(reply)
         return reply
 
@@ -141,7 +141,7 @@ class SupervisedSession:
                 if waiter:
                     waiter[0].put(reply)
         except (EOFError, OSError):
-            reason = self._link.last_words() or reason
+            reason = self._link.error_output() or reason
         finally:
             self._break(reason)
             self._greeted.set()
@@ -152,17 +152,17 @@ class SupervisedSession:
             raise EOFError
         return data
 
-    def _break(self, reason: str) -> Fault:
+    def _break(self, reason: str) -> SupervisorFault:
         with self._state:
             if self._fault is None:
-                self._fault = Fault(reason)
+                self._fault = SupervisorFault(reason)
                 self._link.hang_up()
             for mailbox, _ in self._waiting.values():
                 mailbox.put(self._fault)
             self._waiting.clear()
             return self._fault
 
-    def _error(self, fault: Fault) -> SandboxError:
+    def _error(self, fault: SupervisorFault) -> SandboxError:
         remedy = "" if fault.message == CLOSED else f" {self._remedy}"
         return SandboxError(
             f"The {self._name} sandbox failed: {fault.message.rstrip('.')}.{remedy}"

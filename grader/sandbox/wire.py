@@ -21,8 +21,8 @@ KEEP, RUN = 0, 1
 MICROSECONDS = 1_000_000
 # Sending smaller files again costs less than looking them up.
 SMALLEST_KEPT_BYTES = 16 << 10
-MOST_KEPT_BYTES = 48 << 20
-MOST_FILE_BYTES = 256 << 20
+MAX_KEPT_BYTES = 48 << 20
+MAX_FILE_BYTES = 256 << 20
 LONGEST_NAME_BYTES = 255
 _ENDINGS = tuple(Ending)
 _NUMBER = struct.Struct("<Q")
@@ -44,7 +44,7 @@ class Protection(IntFlag):
 
 
 @dataclass(frozen=True)
-class Fault:
+class SupervisorFault:
     """The supervisor could not run a command, for a reason that is the machine's."""
 
     message: str
@@ -72,9 +72,9 @@ def check_command(command: Command) -> None:
         parts = _encode(name).split(b"/")
         if any(p in (b"", b".", b"..") or b"\0" in p or len(p) > LONGEST_NAME_BYTES for p in parts):
             raise ValueError(f"not a plain relative path: {name!r}")
-    if sum(map(len, command.files.values())) > MOST_FILE_BYTES:
+    if sum(map(len, command.files.values())) > MAX_FILE_BYTES:
         raise SandboxError(
-            f"The files for `{command.argv[0]}` come to more than the {MOST_FILE_BYTES >> 20} MB "
+            f"The files for `{command.argv[0]}` come to more than the {MAX_FILE_BYTES >> 20} MB "
             "that a sandbox takes. Use smaller input files."
         )
 
@@ -113,7 +113,7 @@ class RequestWriter:
     def _reference(self, content: bytes, keeps: list[bytes]) -> int:
         if len(content) < SMALLEST_KEPT_BYTES:
             return 0
-        if content not in self._kept and self._kept_bytes + len(content) <= MOST_KEPT_BYTES:
+        if content not in self._kept and self._kept_bytes + len(content) <= MAX_KEPT_BYTES:
             self._kept[content] = len(self._kept) + 1
             self._kept_bytes += len(content)
             keeps += [_numbers(KEEP, len(content)), content]
@@ -124,7 +124,9 @@ def read_number(read: Read) -> int:
     return int.from_bytes(read(_NUMBER.size), "little")
 
 
-def read_reply(read: Read, signal_names: Mapping[int, str]) -> tuple[int, Execution | Fault]:
+def read_reply(
+    read: Read, signal_names: Mapping[int, str]
+) -> tuple[int, Execution | SupervisorFault]:
     """`read` returns just as many bytes as it is asked for, or raises."""
     identifier, ending_number, status, cpu_time = (read_number(read) for _ in range(4))
     stdout, stderr = _read_bytes(read), _read_bytes(read)
@@ -133,7 +135,7 @@ def read_reply(read: Read, signal_names: Mapping[int, str]) -> tuple[int, Execut
         name = _read_bytes(read).decode("utf-8", "surrogateescape")
         files[name] = _read_bytes(read)
     if ending_number >= len(_ENDINGS):
-        return identifier, Fault(stderr.decode("utf-8", "replace"))
+        return identifier, SupervisorFault(stderr.decode("utf-8", "replace"))
     ending = _ENDINGS[ending_number]
     return identifier, Execution(
         ending=ending,

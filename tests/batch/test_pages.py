@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from grader.assignment.loader import load_assignment
 from grader.batch.folder import BatchFolder
-from grader.batch.pages import Handin, PageWriter
+from grader.batch.pages import PageWriter, StudentSubmission
 from grader.batch.store import Examined, OutcomeStore, pack
 from grader.intake.student import Student
 from grader.records.outcome import Advice, CaseOutcome, Outcome, TextFile, Verdict
@@ -23,7 +23,7 @@ def write_pages(tmp_path, examined):
     store = OutcomeStore(tmp_path / "outcomes", "fingerprint")
     store.write("digest", pack(examined))
     writer = PageWriter(ASSIGNMENT, BatchFolder(tmp_path), store, Outcome(1), published=False)
-    return writer(Handin(Student("one"), "digest", (), None))
+    return writer(StudentSubmission(Student("one"), "digest", (), None))
 
 
 def test_points_that_no_tool_checked_keep_a_score_off_the_record(tmp_path):

@@ -10,7 +10,7 @@ from rich.console import Console
 from grader.batch import local_pool
 from grader.batch.examination import examine_all
 from grader.batch.local_pool import LocalPool
-from grader.batch.pool import Fault, run_tasks
+from grader.batch.pool import TaskFault, run_tasks
 from grader.batch.progress import Display
 from grader.batch.store import OutcomeStore
 from grader.errors import SandboxError
@@ -47,9 +47,9 @@ def test_a_fault_costs_only_its_own_task_one_retry(tmp_path):
         "also-fine": 1,
         "dies-once": 2,
         "fails-once": 2,
-        "dies": Fault("A worker process died (signal 9). The machine may be short of memory."),
-        "fails": Fault("the engine is gone"),
-        "buggy": Fault("KeyError: '\\x1b[2J'"),
+        "dies": TaskFault("A worker process died (signal 9). The machine may be short of memory."),
+        "fails": TaskFault("the engine is gone"),
+        "buggy": TaskFault("KeyError: '\\x1b[2J'"),
     }
     assert (tmp_path / "dies").read_text() == (tmp_path / "fails").read_text() == "xx"
 
@@ -92,7 +92,7 @@ def test_troublesome_submissions_in_a_row_do_not_stop_a_working_machine(tmp_path
 
     bad = [f"bad-{number}" for number in range(12)]
     faults = examine(tmp_path, work, [*bad, "good"])
-    assert faults == {named(name).digest: Fault("too much for it") for name in bad}
+    assert faults == {named(name).digest: TaskFault("too much for it") for name in bad}
     assert [path.name for path in tmp_path.glob("*/*")] == [named("good").digest]
 
 

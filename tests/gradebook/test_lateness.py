@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from grader.errors import UsageError
 from grader.gradebook.book import read_gradebook
 from grader.gradebook.lateness import parse_deadline
-from grader.intake.dates import parse_moment
+from grader.intake.dates import parse_date
 from grader.intake.student import Student
 from tests.gradebook.classroom import entry, mark, write
 
@@ -62,13 +62,13 @@ def test_without_daylight_saving_a_day_is_24_hours(seconds):
     ],
 )
 def test_ways_to_write_a_moment(text):
-    assert parse_moment(text) == datetime(2030, 3, 14, 21, 5)
+    assert parse_date(text) == datetime(2030, 3, 14, 21, 5)
 
 
 @given(st.from_regex(r"\A[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}( [0-9:apmz+-]{1,12})?\Z"))
 def test_any_text_is_a_moment_or_gets_advice(text):
     try:
-        assert 1990 <= parse_moment(text).year <= 3000
+        assert 1990 <= parse_date(text).year <= 3000
     except ValueError as error:
         assert "Write it like" in str(error)
 

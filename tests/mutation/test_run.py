@@ -66,14 +66,14 @@ def test_each_mutant_is_counted_where_it_belongs_and_remembered(grader_of, capsy
     assert "+ if (x > 9) return 21;" in hidden
     assert "+ if (x >= 9) return 20;\n    + if (x > 10) return 20;" in survivors
     # Dropping `(void)spare` only warns, so it builds, and to the same code.
-    for count, fate in [
+    for count, status in [
         (0, "set aside: did not build"),
         (3, "set aside: compiled to the same code as the solution"),
         (2, "set aside: compiled to the same code as another mutant"),
         (2, "caught by a visible case"),
         (3, "caught only by a hidden case"),
     ]:
-        assert f" {count}  {fate}\n" in survivors
+        assert f" {count}  {status}\n" in survivors
 
     grader.examine = grader.object_digest = None
     assert report_mutants(grader, 1) == 2

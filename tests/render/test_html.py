@@ -69,8 +69,8 @@ def test_long_facts_stand_one_above_the_other_with_the_difference_marked():
 
 
 def test_a_functions_debug_print_is_not_taken_for_its_answer():
-    chatty = replace(reports.WHEEL, printed="got here")
-    text = Page(report(case("wheel", Verdict.WRONG_ANSWER, example=chatty))).text
+    printing = replace(reports.WHEEL, printed="got here")
+    text = Page(report(case("wheel", Verdict.WRONG_ANSWER, example=printing))).text
     assert "HIGH_CARD Printed got here" in text
     assert "read from" not in text
 

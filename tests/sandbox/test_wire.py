@@ -40,13 +40,13 @@ def test_a_large_file_is_sent_once():
 
 
 def test_files_past_what_is_kept_still_arrive(session, monkeypatch):
-    monkeypatch.setattr(wire, "MOST_KEPT_BYTES", 0)
+    monkeypatch.setattr(wire, "MAX_KEPT_BYTES", 0)
     files = {"a": b"not kept" * 9000}
     assert session.run(Command(("cat", "a"), files=files)).stdout == files["a"]
 
 
 def test_files_past_the_limit_are_refused(session, monkeypatch):
-    monkeypatch.setattr(wire, "MOST_FILE_BYTES", 1 << 20)
+    monkeypatch.setattr(wire, "MAX_FILE_BYTES", 1 << 20)
     with pytest.raises(SandboxError, match="more than the 1 MB"):
         session.run(Command(("true",), files={"a": bytes(2 << 20)}))
 

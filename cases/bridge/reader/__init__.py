@@ -29,22 +29,22 @@ __all__ = ["differing", "read"]
 
 _ASPECTS = ("points", "display", "sorted")
 # Four hands take about 100 words, or 500 with a line for each card and an echo of the input.
-_MOST_WORDS = 3000
-_MOST_WORDS_IN_A_LINE = 250
-_MOST_BYTES = 65536
+_MAX_WORDS = 3000
+_MAX_WORDS_IN_A_LINE = 250
+_MAX_BYTES = 65536
 
 
 def read(output: bytes) -> Reading:
     too_long = "The output is far too long for four hands, so it was not searched."
-    if len(output) > _MOST_BYTES:
+    if len(output) > _MAX_BYTES:
         return _nothing_read(too_long)
     screen = screen_lines(output)
-    if len(output) > _MOST_WORDS and count_chunks("\n".join(screen), _MOST_WORDS) == _MOST_WORDS:
+    if len(output) > _MAX_WORDS and count_chunks("\n".join(screen), _MAX_WORDS) == _MAX_WORDS:
         return _nothing_read(too_long)
     if not any(line.strip() for line in screen):
         return _nothing_read("The program printed nothing on its standard output.")
     lines = [tokens for line in screen if (tokens := tokens_of(line))]
-    if any(len(line) > _MOST_WORDS_IN_A_LINE for line in lines):
+    if any(len(line) > _MAX_WORDS_IN_A_LINE for line in lines):
         return _nothing_read(too_long)
     lines = with_labels_unglued([with_fields_joined(line) for line in lines])
     layout = lay_out(settle_seats(lines))

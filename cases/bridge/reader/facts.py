@@ -9,7 +9,7 @@ from .vocabulary import RANKS_HIGHEST_FIRST, SUIT_SYMBOLS
 NOT_SHOWN = "not shown"
 _NOT_BY_SUIT = " (not grouped by suit)"
 # A printed hand with this many cards too many or too few is still recognisably a dealt one.
-_MOST_SLIPS = 4
+_MAX_SLIPS = 4
 
 
 def contents(hand: Listing) -> str:
@@ -55,6 +55,6 @@ def _resembles(printed: list[str], dealt: list[str]) -> bool:
     """Whether two hands are nearly the same, even if the suits are mislabelled."""
     return any(
         sum(len(set(ours) ^ set(theirs)) for ours, theirs in zip(suits, dealt, strict=True))
-        <= _MOST_SLIPS
+        <= _MAX_SLIPS
         for suits in permutations(printed)
     )

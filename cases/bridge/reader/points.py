@@ -16,7 +16,7 @@ from .vocabulary import SEAT_NAMES
 
 # The face cards of a deck are worth this much, and no hand is.
 _POINTS_IN_A_DECK = 40
-_MOST_FOR_SHORT_SUITS = 6
+_MAX_FOR_SHORT_SUITS = 6
 # Numbers without words that count the players or their cards.
 _NOT_POINTS = ({"1", "2", "3", "4"}, {"0", "1", "2", "3"}, {"13"})
 
@@ -178,7 +178,7 @@ def _adds_short_suits(points: list[_Number], totals: list[_Number]) -> bool:
     return len(points) == len(totals) and all(
         part.placed.block == total.placed.block
         and not vocabulary.POINT_WORDS.isdisjoint(total.words)
-        and 0 <= float(total.value[:9]) - float(part.value[:9]) <= _MOST_FOR_SHORT_SUITS
+        and 0 <= float(total.value[:9]) - float(part.value[:9]) <= _MAX_FOR_SHORT_SUITS
         for part, total in zip(points, totals, strict=True)
     )
 

@@ -8,7 +8,7 @@ from .tokens import CARD, NUMBER, RANKS, SEAT, SUIT, VOID, WORD, Line, Token
 
 # Each of these is spelled like a rank or a card.
 _ENGLISH = frozenset(("a", "as", "at", "ad", "ah", "two", "three", "four"))
-_MOST_WORDS_THAT_INTRODUCE = 8
+_MAX_WORDS_THAT_INTRODUCE = 8
 
 
 def read_row(line: Line, spacing: Spacing, ranks_expected: bool) -> Row:
@@ -141,7 +141,7 @@ def _introduction(prose: Line, first: Token) -> tuple[set[str], bool]:
     """The words that lead up to a token, and whether they follow a number, as `points` does."""
     words: set[str] = set()
     token = first
-    for before in reversed(prose[-_MOST_WORDS_THAT_INTRODUCE:]):
+    for before in reversed(prose[-_MAX_WORDS_THAT_INTRODUCE:]):
         if closes_bracket(token) or (token.set_apart and ":" not in token.lead):
             break
         if before.kind is NUMBER:

@@ -9,7 +9,7 @@ from grader.assignment.values.shapes import BadValue, Signature, Value
 from grader.assignment.values.wire import encode_call
 from grader.basics.text import did_you_mean
 
-MOST_HANDLES = 120
+MAX_HANDLES = 120
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ def typed_call(
             raise BadValue(f'{name} has no handle among its outputs, so "as" has nothing to name')
         if call.keep_as not in handles:
             handles.append(call.keep_as)
-        if len(handles) > MOST_HANDLES:
-            raise BadValue(f"a case can name at most {MOST_HANDLES} handles")
+        if len(handles) > MAX_HANDLES:
+            raise BadValue(f"a case can name at most {MAX_HANDLES} handles")
         slot = _slot(call.keep_as, handles)
     row = encode_call(signature, slots, slot)
     return TypedCall(signature, inputs, call.keep_as, _pinned(signature, call), row)

@@ -12,8 +12,8 @@ from grader.records.outcome import Shown, Tile
 
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _DEFAULT_TOLERANCES = {"float": 1e-4, "double": 1e-9}
-MOST_TILES = 120
-MOST_CHARACTERS = 600
+MAX_TILES = 120
+MAX_CHARACTERS = 600
 
 
 def parse_value(shape: Shape, typed: Any) -> Value:
@@ -104,14 +104,14 @@ def text_of(shape: Shape, value: Value) -> str:
 
 
 def show(label: str, shape: Shape, value: Value, *, differs: bool = False) -> Shown:
-    text = clip(text_of(shape, value), MOST_CHARACTERS)
+    text = clip(text_of(shape, value), MAX_CHARACTERS)
     return Shown(label.replace("_", " "), text, _tiles(shape, value), differs)
 
 
 def _tiles(shape: Shape, value: Value) -> tuple[Tile, ...]:
     styles = (shape.item or shape).declared.tiles
     names = value if isinstance(value, list) else [value]
-    if not styles or value is None or len(names) > MOST_TILES:
+    if not styles or value is None or len(names) > MAX_TILES:
         return ()
 
     def tile(name: str | int) -> Tile:

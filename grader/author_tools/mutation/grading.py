@@ -18,10 +18,10 @@ Result = TypeVar("Result")
 # Called with the stage's name, how many mutants it is done with, and how many it has.
 OnProgress = Callable[[str, int, int], None]
 # Two for each mutant, so many runs' worth.
-MOST_CACHED_ANSWERS = 5000
+MAX_CACHED_ANSWERS = 5000
 
 
-class Fate(Enum):
+class MutantStatus(Enum):
     NOT_BUILT = "not_built"
     SAME_CODE = "same_code"
     DUPLICATE = "duplicate"
@@ -31,7 +31,7 @@ class Fate(Enum):
     SURVIVED = "survived"
 
 
-class Trial:
+class MutantGrader:
     """Tries mutants of one model solution. Whatever it learns is cached, so a run can resume."""
 
     def __init__(
@@ -44,23 +44,23 @@ class Trial:
         self._scored = {case.name: case for case in grader.assignment.spec.cases if case.points > 0}
         self._stopping = Event()
 
-    def fates_of(self, mutants: Sequence[Mutant]) -> dict[Mutant, Fate]:
+    def statuses_of(self, mutants: Sequence[Mutant]) -> dict[Mutant, MutantStatus]:
         original = self._object_digest(None)
         self._require_full_marks()
-        fates: dict[Mutant, Fate] = {}
+        statuses: dict[Mutant, MutantStatus] = {}
         distinct: dict[str, Mutant] = {}
         for mutant, code in self._for_each("Building", self._object_digest, mutants).items():
             if not code:
-                fates[mutant] = Fate.NOT_BUILT
+                statuses[mutant] = MutantStatus.NOT_BUILT
             elif code == original:
-                fates[mutant] = Fate.SAME_CODE
+                statuses[mutant] = MutantStatus.SAME_CODE
             elif distinct.setdefault(code, mutant) is not mutant:
-                fates[mutant] = Fate.DUPLICATE
-        fates |= self._for_each("Grading", self._fate, list(distinct.values()))
-        return {mutant: fates[mutant] for mutant in mutants}
+                statuses[mutant] = MutantStatus.DUPLICATE
+        statuses |= self._for_each("Grading", self._status, list(distinct.values()))
+        return {mutant: statuses[mutant] for mutant in mutants}
 
     def _require_full_marks(self) -> None:
-        if self._fate(None) is not Fate.SURVIVED:
+        if self._status(None) is not MutantStatus.SURVIVED:
             raise AssignmentError(
                 "The model solution does not pass its own cases, so every mutant would seem to "
                 "be caught. Run `grader validate` without --mutate to see which it fails."
@@ -85,8 +85,8 @@ class Trial:
     def _object_digest(self, mutant: Mutant | None) -> str:
         return self._remember("code", mutant, lambda work: self._grader.object_digest(work) or "")
 
-    def _fate(self, mutant: Mutant | None) -> Fate:
-        return Fate(self._remember("fate", mutant, lambda work: self._grade(work).value))
+    def _status(self, mutant: Mutant | None) -> MutantStatus:
+        return MutantStatus(self._remember("status", mutant, lambda work: self._grade(work).value))
 
     def _remember(
         self, question: str, mutant: Mutant | None, ask: Callable[[Submission], str]
@@ -102,31 +102,31 @@ class Trial:
             return found.encode()
 
         key = digest(question, self._grader.fingerprint, submission.digest, *self._scored)
-        return cached("mutants", key, answer, keep=MOST_CACHED_ANSWERS).decode()
+        return cached("mutants", key, answer, keep=MAX_CACHED_ANSWERS).decode()
 
-    def _grade(self, submission: Submission) -> Fate:
+    def _grade(self, submission: Submission) -> MutantStatus:
         def examine(first_failure: bool) -> Outcome:
             return self._grader.examine(
                 submission, overlap=False, feedback=False, first_failure=first_failure
             )
 
         outcome = examine(first_failure=True)
-        fate = self._read_fate(outcome)
+        status = self._read_status(outcome)
         unrun = self._scored.keys() - {case.name for case in outcome.cases}
-        if unrun and fate in (Fate.SURVIVED, Fate.NEEDS_REVIEW):
+        if unrun and status in (MutantStatus.SURVIVED, MutantStatus.NEEDS_REVIEW):
             # It stopped at something that costs no points.
-            return self._read_fate(examine(first_failure=False))
-        return fate
+            return self._read_status(examine(first_failure=False))
+        return status
 
-    def _read_fate(self, outcome: Outcome) -> Fate:
+    def _read_status(self, outcome: Outcome) -> MutantStatus:
         if not outcome.built:
-            return Fate.NOT_BUILT
+            return MutantStatus.NOT_BUILT
         scored = [case for case in outcome.cases if case.name in self._scored]
         failed = [self._scored[case.name] for case in scored if case.verdict.failed]
         if any(case.visible for case in failed):
-            return Fate.CAUGHT_BY_VISIBLE
+            return MutantStatus.CAUGHT_BY_VISIBLE
         if failed:
-            return Fate.CAUGHT_BY_HIDDEN
+            return MutantStatus.CAUGHT_BY_HIDDEN
         if any(case.verdict is Verdict.NEEDS_REVIEW for case in scored):
-            return Fate.NEEDS_REVIEW
-        return Fate.SURVIVED
+            return MutantStatus.NEEDS_REVIEW
+        return MutantStatus.SURVIVED

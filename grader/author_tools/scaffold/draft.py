@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.author_tools.scaffold.calling.binding import Binding
 from grader.author_tools.scaffold.reading.c_types import Prototype
-from grader.author_tools.scaffold.reading.compiling import Build
+from grader.author_tools.scaffold.reading.compiling import CompilerSettings
 from grader.author_tools.scaffold.reading.sources import Sources
 
 POINTS_FOR_EACH_FUNCTION = 10
@@ -44,7 +44,7 @@ class Part:
 class Draft:
     name: str
     sources: Sources
-    build: Build
+    build: CompilerSettings
     # The text of each file of the starter, but for the headers.
     stubs: dict[str, str] = field(default_factory=dict)
     prototypes: tuple[Prototype, ...] = ()

@@ -6,7 +6,7 @@ from grader.author_tools.scaffold.calling.bind import bind
 from grader.author_tools.scaffold.calling.binding import Binding, without_ranges
 from grader.author_tools.scaffold.calling.objects import find_objects
 from grader.author_tools.scaffold.calling.ranges import (
-    MOST_CAUTION,
+    MAX_CAUTION,
     longest_allowed,
     shortened,
     states_precondition,
@@ -103,7 +103,7 @@ def _try_ranges(draft: Draft, bindings: Sequence[Binding], proof: Proof) -> None
     for binding in bindings:
         _set_cases(draft, binding, [first_case(binding)])
     usual = {binding.name: binding.inputs for binding in bindings}
-    for caution in range(1, MOST_CAUTION + 1):
+    for caution in range(1, MAX_CAUTION + 1):
         if not bindings:
             return
         answers = proof.answers([first_case(binding).name for binding in bindings])

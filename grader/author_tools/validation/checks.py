@@ -53,7 +53,7 @@ def _reference(grader: Grader) -> Checked:
     spec = grader.assignment.spec
     if spec.reference.answers:
         return Checked("reference", "a kit holds recorded answers", skipped=True)
-    with grader.support.workshop.kept_open():
+    with grader.prebuilt.author_session.kept_open():
         first, second = grader.prepared, grader.preparer().everything()
     again = _contents(second)
     problems = [

@@ -11,7 +11,7 @@ from typing import Literal
 from grader.assignment.values.rows import Rows
 from grader.basics.text import printable
 from grader.errors import AssignmentError
-from grader.languages.c.build.prebuilt import Support
+from grader.languages.c.build.prebuilt import Prebuilt
 from grader.languages.c.build.symbols import Run
 from grader.languages.c.build.toolchain import SANITIZER_ENVIRONMENT, broken_tool
 from grader.sandbox.protocol import Command, Ending, Execution, Limits
@@ -88,17 +88,17 @@ class JobResult:
 
 class Driver:
     def __init__(
-        self, support: Support, run: Run, module: bytes, tool: Tool = "plain", halts: bool = False
+        self, prebuilt: Prebuilt, run: Run, module: bytes, tool: Tool = "plain", halts: bool = False
     ) -> None:
         """With `halts`, the sanitizers stop at an index that is out of bounds too."""
         self._environment = dict(SANITIZER_ENVIRONMENT) if tool == "sanitizers" else {}
         if halts and self._environment:
             self._environment["UBSAN_OPTIONS"] += ":halt_on_error=1"
         self.module = module
-        self._support = support
+        self._prebuilt = prebuilt
         self._run = run
         self._tool = tool
-        self._limits = support.assignment.spec.limits
+        self._limits = prebuilt.assignment.spec.limits
         self._group_numbers: dict[str, int] = {}
         self.timed_out_groups: set[str] = set()
 
@@ -157,10 +157,10 @@ class Driver:
             stdin += [header, job.inputs]
         # A later job that this cuts short starts again, and is then the first.
         patience = limits.after_timeout if jobs[0].group in self.timed_out_groups else 1
-        support = self._support
-        host = support.sanitized_host if tool == "sanitizers" else support.host
+        prebuilt = self._prebuilt
+        host = prebuilt.sanitized_host if tool == "sanitizers" else prebuilt.host
         mode = "plain" if tool == "plain" else "tool"
-        argv = ("./host", mode, f"./{MODULE}", *support.assignment.spec.functions)
+        argv = ("./host", mode, f"./{MODULE}", *prebuilt.assignment.spec.functions)
         return Command(
             # The host counts leaks itself, in the plain run.
             (*VALGRIND, "--leak-check=no", *argv) if tool == "valgrind" else argv,

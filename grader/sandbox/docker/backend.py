@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from grader.sandbox.docker.container import ContainerLink, remove_abandoned_containers
-from grader.sandbox.docker.engine import REMEDY, Engine
+from grader.sandbox.docker.engine import REMEDY, DockerEngine
 from grader.sandbox.docker.image import ensure_image
 from grader.sandbox.session import Link, SupervisedSandbox, SupervisedSession
 
@@ -13,7 +13,7 @@ class DockerSandbox(SupervisedSandbox):
     name = "docker"
     remedy = REMEDY
 
-    def __init__(self, engine: Engine, *, progress: bool) -> None:
+    def __init__(self, engine: DockerEngine, *, progress: bool) -> None:
         super().__init__()
         self._engine = engine
         remove_abandoned_containers(engine)

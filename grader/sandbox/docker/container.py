@@ -12,7 +12,7 @@ from docker import APIClient
 from docker.errors import APIError
 from docker.types import LogConfig, Ulimit
 
-from grader.sandbox.docker.engine import ENGINE_ERRORS, Engine, engine_errors
+from grader.sandbox.docker.engine import ENGINE_ERRORS, DockerEngine, engine_errors
 from grader.sandbox.docker.stream import AttachedStream
 from grader.sandbox.exposure import SYSTEM_TOOLCHAIN
 from grader.sandbox.program import PRIVATE_DISK, stranger_id, supervisor_arguments
@@ -42,7 +42,7 @@ class ContainerLink:
         "an unprivileged user without capabilities",
     )
 
-    def __init__(self, engine: Engine, image: str) -> None:
+    def __init__(self, engine: DockerEngine, image: str) -> None:
         self.signal_names: Mapping[int, str] = linux_signal_names()
         self._client = engine.connect()
         self._memory_mb = MEMORY_MB
@@ -75,7 +75,7 @@ class ContainerLink:
             with suppress(APIError):
                 self._client.update_container(self._name, mem_limit=limit, memswap_limit=limit)
 
-    def last_words(self) -> str:
+    def error_output(self) -> str:
         said = self._stream.stderr.decode(errors="replace").strip()
         return said or "the container was stopped, or the engine went away"
 
@@ -140,7 +140,7 @@ def remove_container(client: APIClient, name: str) -> None:
                 client.wait(name, timeout=REMOVAL_SECONDS, condition="removed")
 
 
-def remove_abandoned_containers(engine: Engine) -> None:
+def remove_abandoned_containers(engine: DockerEngine) -> None:
     """A run that is killed between creating a container and starting it leaves it behind."""
     with engine.connect() as client, engine_errors("list containers"):
         for container in client.containers(all=True, filters={"label": MACHINE_LABEL}):

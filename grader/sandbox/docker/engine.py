@@ -19,7 +19,7 @@ ENGINE_ERRORS = (DockerException, OSError, HTTPError)
 
 
 @dataclass(frozen=True)
-class Engine:
+class DockerEngine:
     address: Address
     api_version: str
 
@@ -29,12 +29,12 @@ class Engine:
             return _client(self.address, self.api_version, REQUEST_SECONDS)
 
 
-def find_engine(addresses: Sequence[Address]) -> Engine:
+def find_engine(addresses: Sequence[Address]) -> DockerEngine:
     complaints = []
     for address in addresses:
         try:
             with _client(address, "auto", PROBE_SECONDS) as client:
-                return Engine(address, client.api_version)
+                return DockerEngine(address, client.api_version)
         except (*ENGINE_ERRORS, ValueError) as error:
             complaints.append(f"{address} ({explain(error)})")
     denied = any("Permission denied" in complaint for complaint in complaints)

@@ -16,7 +16,7 @@ from grader.basics.resources import DOCKERFILE
 from grader.basics.storage import cache_folder, digest
 from grader.basics.text import printable
 from grader.sandbox.docker import ImageNotBuilt
-from grader.sandbox.docker.engine import Engine, engine_errors
+from grader.sandbox.docker.engine import DockerEngine, engine_errors
 from grader.sandbox.program import supervisor_sources
 
 REPOSITORY = "refgrader-sandbox"
@@ -42,7 +42,7 @@ def image_tag() -> str:
     return f"{REPOSITORY}:{content[:16]}"
 
 
-def find_image(engine: Engine) -> str | None:
+def find_image(engine: DockerEngine) -> str | None:
     """The image's id, if it is built."""
     with engine.connect() as client, engine_errors("look for the sandbox image"):
         try:
@@ -51,7 +51,7 @@ def find_image(engine: Engine) -> str | None:
             return None
 
 
-def ensure_image(engine: Engine, *, progress: bool) -> str:
+def ensure_image(engine: DockerEngine, *, progress: bool) -> str:
     if image := find_image(engine):
         return image
     with _progress_display(progress) as show, _one_builder_at_a_time(engine):
@@ -102,7 +102,7 @@ def _archive(files: dict[str, bytes]) -> io.BytesIO:
 
 
 @contextmanager
-def _one_builder_at_a_time(engine: Engine) -> Iterator[None]:
+def _one_builder_at_a_time(engine: DockerEngine) -> Iterator[None]:
     """Two builds at once do no harm, so this is given up where the cache cannot be written."""
     with ExitStack() as stack:
         with suppress(OSError):

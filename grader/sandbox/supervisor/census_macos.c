@@ -5,7 +5,7 @@
 #include <libproc.h>
 #include <mach/mach_time.h>
 
-enum { MOST_CHILDREN = 1024 };
+enum { MAX_CHILDREN = 1024 };
 
 /* macOS cannot adopt orphans, so each descendant is remembered once seen. Its start time tells
  * it from a later process with the same number. */
@@ -27,7 +27,7 @@ static uint64_t start_time_of(pid_t pid) {
 }
 
 static void remember_children(pid_t parent) {
-    pid_t children[MOST_CHILDREN];
+    pid_t children[MAX_CHILDREN];
     int size = proc_listpids(PROC_PPID_ONLY, (uint32_t)parent, children, sizeof children);
     for (int child = 0; child < size / (int)sizeof *children; child++) {
         struct acquaintance found = {children[child], start_time_of(children[child])};

@@ -4,7 +4,7 @@
 #include <dirent.h>
 #include <sys/statvfs.h>
 
-enum { MOST_NEW_ENTRIES = 4096, MOST_MEASURED_ENTRIES = 65536, DEEPEST_FOLDER = 64 };
+enum { MAX_NEW_ENTRIES = 4096, MAX_MEASURED_ENTRIES = 65536, DEEPEST_FOLDER = 64 };
 enum { LEAST_FREE_ENTRIES = 64, PRIVATE_DISK_ENTRIES = 65536 };
 #define LEAST_FREE_BYTES (16 * MEGABYTE)
 #define PRIVATE_DISK_BYTES (512 * MEGABYTE) /* half of the size that the harness gives it */
@@ -16,7 +16,7 @@ static void measure_entry(int parent, const char *name, struct disk_use *use, in
     struct stat status;
     if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW))
         return;
-    use->entries += depth > DEEPEST_FOLDER ? MOST_MEASURED_ENTRIES : 1;
+    use->entries += depth > DEEPEST_FOLDER ? MAX_MEASURED_ENTRIES : 1;
     if (S_ISREG(status.st_mode))
         use->bytes += (uint64_t)status.st_size;
     if (!S_ISDIR(status.st_mode))
@@ -25,7 +25,7 @@ static void measure_entry(int parent, const char *name, struct disk_use *use, in
     DIR *listing = folder < 0 ? NULL : fdopendir(folder);
     if (!listing)
         return;
-    for (struct dirent *entry; use->entries < MOST_MEASURED_ENTRIES && (entry = readdir(listing));)
+    for (struct dirent *entry; use->entries < MAX_MEASURED_ENTRIES && (entry = readdir(listing));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
             measure_entry(folder, entry->d_name, use, depth + 1);
     closedir(listing);
@@ -94,7 +94,7 @@ bool wrote_too_much(const struct job *job, const struct census *census) {
     measure_folder(job->folder_fd, ".", &use);
     visit_strays(job, &use);
     return use.bytes > job->given.bytes + job->request->limits.file_bytes ||
-           use.entries > job->given.entries + MOST_NEW_ENTRIES ||
+           use.entries > job->given.entries + MAX_NEW_ENTRIES ||
            private_disk_is_crowded(job->session);
 }
 

@@ -26,7 +26,7 @@
 
 /* Calls from this number on came with Linux 5.1 or later (pidfds, io_uring, clone3, new ways to
  * mount and to change modes). C libraries fall back on the older ones. */
-enum { FIRST_RECENT_CALL = 424, WITH_LISTENER = 1 << 3, MOST_STEPS = 256 };
+enum { FIRST_RECENT_CALL = 424, WITH_LISTENER = 1 << 3, MAX_STEPS = 256 };
 
 static const int REFUSED[] = {
     SYS_socket, SYS_socketpair,
@@ -49,7 +49,7 @@ static const int REFUSED[] = {
 static const int SIGNALLING[] = {SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo,
                                  SYS_rt_tgsigqueueinfo};
 
-static struct sock_filter steps[MOST_STEPS];
+static struct sock_filter steps[MAX_STEPS];
 static unsigned short step_count;
 
 static void step(unsigned short code, uint32_t value, unsigned char if_so, unsigned char if_not) {

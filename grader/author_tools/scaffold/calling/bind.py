@@ -14,7 +14,7 @@ from grader.author_tools.scaffold.reading.c_types import (
     CType,
     Pointer,
     Prototype,
-    Reference,
+    ReferenceType,
     Scalar,
     Stream,
     Unsupported,
@@ -77,7 +77,7 @@ def _turn(argument: Argument) -> int:
 def _bind_argument(binding: Binding, argument: Argument) -> None:
     ctype, use, objects = argument.type, argument.use, binding.objects
     target = target_of(ctype)
-    if isinstance(ctype, Reference):
+    if isinstance(ctype, ReferenceType):
         pointers.bind_single(binding, argument, ctype.target)
     elif target is None:
         bind_value(binding, argument)

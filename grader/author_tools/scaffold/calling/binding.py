@@ -9,7 +9,7 @@ from grader.author_tools.scaffold.calling.marshal import Marshal
 from grader.author_tools.scaffold.calling.objects import Objects
 from grader.author_tools.scaffold.calling.ranges import Declared, Ranges
 from grader.author_tools.scaffold.reading.c_types import CType, Prototype, is_integer
-from grader.author_tools.scaffold.reading.facts import Facts, Use
+from grader.author_tools.scaffold.reading.facts import Facts, ParameterUse
 
 # The driver's own variables.
 _RESERVED = ("result", "spare", "kept", "i", "j", "k")
@@ -24,7 +24,7 @@ class Argument:
     name: str
     type: CType
     # Other parameters go by their labels here.
-    use: Use
+    use: ParameterUse
     # The expression that the call passes, once that is decided.
     passed: str = ""
 
@@ -78,7 +78,7 @@ class Binding:
             for parameter, use in zip(prototype.parameters, facts.uses.values(), strict=True)
         ]
 
-    def _relabelled(self, use: Use) -> Use:
+    def _relabelled(self, use: ParameterUse) -> ParameterUse:
         return replace(
             use,
             bounds=[self._labels[name] for name in use.bounds],

@@ -6,7 +6,14 @@ They become part of a Jinja template, whose macros are in templates/scaffold/try
 import re
 
 from grader.author_tools.scaffold.calling.marshal import counted_member, is_text, loop
-from grader.author_tools.scaffold.reading.c_types import Array, CType, Enum, Scalar, Struct, declare
+from grader.author_tools.scaffold.reading.c_types import (
+    Array,
+    CType,
+    Enum,
+    Scalar,
+    StructType,
+    declare,
+)
 
 
 def standalone(statement: str) -> str:
@@ -34,7 +41,7 @@ def literal(ctype: CType, value: str) -> str | None:
         return f"{{{{ {value} }}}}"
     if isinstance(ctype, Array):
         return list_literal(ctype.target, value)
-    if not isinstance(ctype, Struct) or counted_member(ctype):
+    if not isinstance(ctype, StructType) or counted_member(ctype):
         return None
     members = [literal(of, f'{value}["{name}"]') for name, of in (ctype.members or {}).items()]
     return None if None in members else "{ " + ", ".join(map(str, members)) + " }"
@@ -71,7 +78,7 @@ def _printing(ctype: CType, place: str) -> list[str] | None:
             return [f'printf(" \\"%.{ctype.length}s\\"", {place});']
         shown = f'{place} ? {place} : "(NULL)"' if place == "result" else place
         return [f'printf(" \\"%s\\"", {shown});']
-    if isinstance(ctype, Struct) and not counted_member(ctype):
+    if isinstance(ctype, StructType) and not counted_member(ctype):
         members = [_printing(of, f"({place}).{name}") for name, of in (ctype.members or {}).items()]
         return None if None in members else [line for lines in members for line in lines or ()]
     if isinstance(ctype, Scalar) and ctype.kind == "char":

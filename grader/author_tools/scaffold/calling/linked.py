@@ -8,7 +8,7 @@ from grader.author_tools.scaffold.calling.names import says
 from grader.author_tools.scaffold.calling.ranges import Declared
 from grader.author_tools.scaffold.reading.c_types import (
     CType,
-    Struct,
+    StructType,
     declare,
     short_name,
     target_of,
@@ -17,7 +17,7 @@ from grader.author_tools.scaffold.reading.c_types import (
 
 @dataclass(frozen=True)
 class Linked:
-    node: Struct
+    node: StructType
     payload: dict[str, CType]
     # One member for a list, two for a tree.
     onward: tuple[str, ...]
@@ -84,14 +84,14 @@ class Linked:
         return f"wire_{verb}_{short_name(self.node)}"
 
 
-def linked_shape(struct: Struct) -> Linked | None:
+def linked_shape(struct: StructType) -> Linked | None:
     members = struct.members or {}
     links = [name for name, ctype in members.items() if target_of(ctype) is struct]
     payload = {name: ctype for name, ctype in members.items() if name not in links}
     back = next((name for name in links if says(name, names.BACK_LINK)), None)
     onward = tuple(name for name in links if name != back)
     points_elsewhere = any(target_of(ctype) and not is_text(ctype) for ctype in payload.values())
-    if points_elsewhere or not is_plain(Struct("payload", payload)):
+    if points_elsewhere or not is_plain(StructType("payload", payload)):
         return None
     is_keyed = len(payload) == 1 and not any(map(is_text, payload.values()))
     if len(onward) == 1 or (len(onward) == 2 and is_keyed):

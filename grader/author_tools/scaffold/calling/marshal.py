@@ -18,7 +18,7 @@ from grader.author_tools.scaffold.reading.c_types import (
     Enum,
     Pointer,
     Scalar,
-    Struct,
+    StructType,
     Unknown,
     Unsupported,
     Void,
@@ -56,7 +56,7 @@ class Counted:
     capacity: str | None
 
 
-def counted_member(struct: Struct) -> Counted | None:
+def counted_member(struct: StructType) -> Counted | None:
     members = struct.members or {}
     arrays = [name for name, ctype in members.items() if target_of(ctype) and not is_text(ctype)]
     integers = [name for name, ctype in members.items() if is_integer(ctype)]
@@ -80,7 +80,7 @@ class Marshal:
     stock: set[str] = field(default_factory=set)
 
     def declared(
-        self, ctype: CType, span: Span = ITEMS, within: tuple[Struct, ...] = ()
+        self, ctype: CType, span: Span = ITEMS, within: tuple[StructType, ...] = ()
     ) -> Declared:
         if isinstance(ctype, Scalar):
             return ranged(ctype, span)
@@ -88,7 +88,7 @@ class Marshal:
             numbered = [number for _, number in ctype.values] != list(range(len(ctype.values)))
             values = dict(ctype.values) if numbered else [name for name, _ in ctype.values]
             return self._named(ctype, {"type": "enum", "values": values})
-        if isinstance(ctype, Struct):
+        if isinstance(ctype, StructType):
             return self._named(ctype, {"type": "struct", "fields": self._fields(ctype, within)})
         if is_text(ctype):
             room = ctype.length - 1 if isinstance(ctype, Array) and ctype.length else 8
@@ -98,13 +98,13 @@ class Marshal:
             return {"type": "list", "length": ctype.length, "of": item}
         raise Unsupported(f"it uses {_described(ctype)}")
 
-    def _named(self, ctype: Struct | Enum, declared: Declared) -> Declared:
+    def _named(self, ctype: StructType | Enum, declared: Declared) -> Declared:
         name = short_name(ctype)
         name += "_type" if name in _BUILT_IN_TYPES else ""
         self.types[name] = declared
         return {"type": name}
 
-    def _fields(self, struct: Struct, within: tuple[Struct, ...]) -> dict[str, Declared]:
+    def _fields(self, struct: StructType, within: tuple[StructType, ...]) -> dict[str, Declared]:
         if not struct.members or struct in within:
             raise Unsupported(f"it uses `{struct.spelling}`, which is opaque or points to itself")
         counted, fields = counted_member(struct), {}
@@ -119,7 +119,7 @@ class Marshal:
 
     def read(self, ctype: CType) -> str:
         """An expression for the next input, of a type that can be assigned."""
-        if isinstance(ctype, Struct):
+        if isinstance(ctype, StructType):
             body = [f"{declare(ctype, 'value')};", *self._read_members(ctype), "return value;"]
             return (
                 self.helper(
@@ -145,7 +145,7 @@ class Marshal:
             return [f"{place} = {self.use('wire_read_owned_text')}();"]
         return [f"{place} = {self.read(ctype)};"]
 
-    def _read_members(self, struct: Struct) -> list[str]:
+    def _read_members(self, struct: StructType) -> list[str]:
         counted, lines = counted_member(struct), []
         for name, ctype in (struct.members or {}).items():
             if counted and name == counted.items and isinstance(ctype, Pointer | Array):
@@ -163,7 +163,7 @@ class Marshal:
         return lines
 
     def put(self, ctype: CType, place: str) -> list[str]:
-        if isinstance(ctype, Struct):
+        if isinstance(ctype, StructType):
             return [
                 f"{self._struct_helper('put', ctype, self._put_members(ctype))}({_address(place)});"
             ]
@@ -183,7 +183,7 @@ class Marshal:
     def put_list(self, item: CType, place: str, length: str) -> list[str]:
         return [f"grader_put_uint({length});", *loop(length, self.put(item, f"{place}[i]"))]
 
-    def _put_members(self, struct: Struct) -> list[str]:
+    def _put_members(self, struct: StructType) -> list[str]:
         counted, lines = counted_member(struct), []
         for name, ctype in (struct.members or {}).items():
             if counted and name == counted.items and isinstance(ctype, Pointer | Array):
@@ -205,7 +205,7 @@ class Marshal:
             return loop(
                 ctype.length or 0, self.release(ctype.target, f"{place}[{counter}]"), counter
             )
-        if not isinstance(ctype, Struct):
+        if not isinstance(ctype, StructType):
             return []
         counted, lines = counted_member(ctype), []
         for name, member in (ctype.members or {}).items():
@@ -219,7 +219,7 @@ class Marshal:
             [f"{self._struct_helper('release', ctype, lines)}({_address(place)});"] if lines else []
         )
 
-    def _struct_helper(self, verb: str, struct: Struct, body: list[str]) -> str:
+    def _struct_helper(self, verb: str, struct: StructType, body: list[str]) -> str:
         name = f"wire_{verb}_{short_name(struct)}"
         return self.helper("static void ", name, f"const {declare(struct)} *value", body)
 
@@ -232,7 +232,7 @@ class Marshal:
         return name
 
 
-def is_plain(struct: Struct) -> bool:
+def is_plain(struct: StructType) -> bool:
     """Whether it can travel as a value."""
     try:
         Marshal().declared(struct)

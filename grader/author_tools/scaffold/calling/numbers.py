@@ -6,7 +6,7 @@ from grader.author_tools.scaffold.calling.extents import integers, is_index
 from grader.author_tools.scaffold.calling.names import says
 from grader.author_tools.scaffold.calling.ranges import Declared, Span
 from grader.author_tools.scaffold.reading.c_types import CType, Scalar, declare
-from grader.author_tools.scaffold.reading.facts import Use
+from grader.author_tools.scaffold.reading.facts import ParameterUse
 
 # With a first and a last index, the one is drawn below this and the other from it on.
 _MIDDLE = 3
@@ -55,7 +55,7 @@ def _index(binding: Binding, argument: Argument, scalar: Scalar, sequence: str) 
     free = [a.label for a in integers(binding) if a.label not in binding.lengths]
     has_first = any(says(label, names.FIRST_INDEX) for label in free)
     is_span = has_first and any(says(label, names.LAST_INDEX | names.LENGTH) for label in free)
-    use = binding.argument(sequence).use if sequence not in ("stdin", "spare") else Use()
+    use = binding.argument(sequence).use if sequence not in ("stdin", "spare") else ParameterUse()
     used_so = argument.label in use.indexed_by + use.bounds
     # `from` and `to` may as well be values to replace, and `low` and `high` limits on values.
     if is_span and "max_length" in held and (used_so or not use.bounds or use.indexed_by):

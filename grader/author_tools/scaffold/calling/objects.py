@@ -12,7 +12,7 @@ from grader.author_tools.scaffold.reading.c_types import (
     CType,
     Pointer,
     Prototype,
-    Struct,
+    StructType,
     Void,
     target_of,
 )
@@ -21,21 +21,21 @@ from grader.author_tools.scaffold.reading.facts import Facts
 
 @dataclass(frozen=True)
 class Objects:
-    handles: frozenset[Struct]
-    linked: Mapping[Struct, Linked]
+    handles: frozenset[StructType]
+    linked: Mapping[StructType, Linked]
 
     def handle_kind(self, ctype: CType | None) -> str | None:
         """The name of the object that this type is, or points to."""
         if isinstance(ctype, Pointer) and isinstance(ctype.target, Void):
             return ctype.spelling or None
         struct = ctype.target if isinstance(ctype, Pointer) else ctype
-        if not isinstance(struct, Struct) or struct not in self.handles:
+        if not isinstance(struct, StructType) or struct not in self.handles:
             return None
         return struct.spelling or (ctype.spelling if isinstance(ctype, Pointer) else None)
 
     def linked_at(self, ctype: CType | None) -> Linked | None:
         node = ctype.target if isinstance(ctype, Pointer) else None
-        return self.linked.get(node) if isinstance(node, Struct) else None
+        return self.linked.get(node) if isinstance(node, StructType) else None
 
 
 def initialises(prototype: Prototype, struct: CType | None) -> bool:
@@ -67,7 +67,7 @@ def find_objects(prototypes: Sequence[Prototype], facts: Mapping[str, Facts]) ->
     return Objects(frozenset(handles), linked)
 
 
-def _holds_items(struct: Struct) -> bool:
+def _holds_items(struct: StructType) -> bool:
     members = struct.members or {}
     has_cursor = any(name in ("top", "head", "front", "capacity", "len") for name in members)
     return any(
@@ -76,14 +76,14 @@ def _holds_items(struct: Struct) -> bool:
     )
 
 
-def _structs_in(prototypes: Sequence[Prototype]) -> Iterator[Struct]:
+def _structs_in(prototypes: Sequence[Prototype]) -> Iterator[StructType]:
     for prototype in prototypes:
         yield from _structs_among([prototype.returns, *(p.type for p in prototype.parameters)])
 
 
-def _structs_among(ctypes: list[CType]) -> Iterator[Struct]:
+def _structs_among(ctypes: list[CType]) -> Iterator[StructType]:
     for ctype in ctypes:
         while isinstance(ctype, Pointer | Array):
             ctype = ctype.target
-        if isinstance(ctype, Struct):
+        if isinstance(ctype, StructType):
             yield ctype

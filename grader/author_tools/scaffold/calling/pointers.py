@@ -11,9 +11,9 @@ from grader.author_tools.scaffold.calling.ranges import ITEMS
 from grader.author_tools.scaffold.reading.c_types import (
     CType,
     Pointer,
-    Reference,
+    ReferenceType,
     Scalar,
-    Struct,
+    StructType,
     Unsupported,
     declare,
     target_of,
@@ -27,14 +27,14 @@ _UNWRITTEN = 77
 
 def bind_single(binding: Binding, argument: Argument, target: CType) -> None:
     marshal, name, use = binding.marshal, argument.name, argument.use
-    by_reference = isinstance(argument.type, Reference)
-    writes = use.writes or (isinstance(argument.type, Reference) and not argument.type.const)
+    by_reference = isinstance(argument.type, ReferenceType)
+    writes = use.writes or (isinstance(argument.type, ReferenceType) and not argument.type.const)
     argument.passed = name if by_reference else f"&{name}"
     if use.frees:
         _bind_freed(binding, argument, target)
         return
     # A function that sets some members of a struct must keep the others.
-    sets_up = not isinstance(target, Struct) or not says(binding.name, names.UPDATES)
+    sets_up = not isinstance(target, StructType) or not says(binding.name, names.UPDATES)
     if writes and not use.reads_first and not by_reference and sets_up:
         marshal.declared(target)
         line = f"{declare(target, name)} = {_blank(target, use.always_writes)};"
@@ -47,7 +47,7 @@ def bind_single(binding: Binding, argument: Argument, target: CType) -> None:
 
 
 def _blank(ctype: CType, always_written: bool) -> str:
-    if isinstance(ctype, Struct):
+    if isinstance(ctype, StructType):
         return "WIRE_ZEROED"
     is_number = isinstance(ctype, Scalar) and (ctype.is_integer or ctype.is_real)
     return str(_UNWRITTEN) if is_number and always_written else f"({declare(ctype)})0"

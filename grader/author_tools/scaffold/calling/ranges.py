@@ -8,7 +8,7 @@ from typing import Any
 from grader.author_tools.scaffold.calling import names
 from grader.author_tools.scaffold.calling.names import says, words_of
 from grader.author_tools.scaffold.reading.c_types import Prototype, Scalar
-from grader.author_tools.scaffold.reading.facts import Facts, Use
+from grader.author_tools.scaffold.reading.facts import Facts, ParameterUse
 
 # A type as assignment.yaml writes it.
 Declared = dict[str, Any]
@@ -17,7 +17,7 @@ Span = tuple[int, int]
 TEXT = "abeimouxzABEIOUZ  09.,!"
 ITEMS: Span = (-20, 20)
 LONGEST = 12
-MOST_CAUTION = 2
+MAX_CAUTION = 2
 _LONGEST_HIDDEN = 60
 _NAMED_LIMIT = re.compile(r"\b\w*(?:MAX|SIZE|LEN|CAP)\w*[ \t=(]+(\d+)")
 _CALENDAR: dict[str, Span] = {
@@ -71,12 +71,14 @@ class Ranges:
         self._facts = facts
         self._validates = any(word.startswith("valid") for word in words_of(prototype.name))
 
-    def number(self, name: str, scalar: Scalar, use: Use, *, beside_items: bool) -> Declared:
+    def number(
+        self, name: str, scalar: Scalar, use: ParameterUse, *, beside_items: bool
+    ) -> Declared:
         if scalar.kind == "char":
             return {"type": "char", "alphabet": self.alphabet}
         return ranged(scalar, self._span(name, scalar, use, beside_items))
 
-    def _span(self, name: str, scalar: Scalar, use: Use, beside_items: bool) -> Span:
+    def _span(self, name: str, scalar: Scalar, use: ParameterUse, beside_items: bool) -> Span:
         facts, function = self._facts, self._prototype
         thresholds = use.compared_with - {-1, 0, 1, 2}
         if calendar := _calendar_span(name):
@@ -149,14 +151,14 @@ class Ranges:
             found |= set(string.digits if found & set("23456789") or "1" not in found else "")
         return "".join(sorted(found))
 
-    def lengths(self, use: Use, length: Use | None) -> Declared:
+    def lengths(self, use: ParameterUse, length: ParameterUse | None) -> Declared:
         """For a list. `length` is the use of the parameter that gives its length."""
         needs_item = use.reach > 0 or (length is not None and "divisor" in length.roles)
         shortest = int(needs_item and not promises_empty(self._prototype))
         longest = 8 if self._facts.grows else LONGEST
         return {"min_length": shortest, "max_length": longest} | self.order(use)
 
-    def order(self, use: Use) -> Declared:
+    def order(self, use: ParameterUse) -> Declared:
         name, comment = words_of(self._prototype.name), self._prototype.comment.lower()
         if "is" in name or "sort" in name or (use.writes and "sorted" not in name):
             return {}

@@ -11,7 +11,7 @@ from grader.author_tools.scaffold.reading.c_types import (
     CType,
     Pointer,
     Scalar,
-    Struct,
+    StructType,
     Unsupported,
     Void,
     declare,
@@ -51,7 +51,7 @@ def bind_result(binding: Binding, label: str, returns: CType, place: str = "resu
 
 
 def _bind_object(binding: Binding, label: str, returns: CType, kind: str) -> None:
-    if isinstance(returns, Struct):
+    if isinstance(returns, StructType):
         binding.driver.after += [*lasting_object(binding, returns, "kept"), "*kept = result;"]
         give_handle(binding, label, kind, "kept")
     elif binding.gives or (binding.takes and not _owns_result(binding, kind)):
@@ -117,7 +117,7 @@ def _reply_items(binding: Binding, label: str, item: CType, place: str, length: 
         release = loop(length, marshal.release(item, f"{place}[i]"))
     else:
         one = {"type": "list", "of": marshal.declared(item)}
-        declared = marshal.declared(item) if isinstance(item, Struct) else one
+        declared = marshal.declared(item) if isinstance(item, StructType) else one
         declared, absent = declared | {"nullable": True}, "grader_put_null();"
         present = ["grader_put_uint(1);", *marshal.put(item, f"*{place}")]
         release = marshal.release(item, f"*{place}")
@@ -142,6 +142,6 @@ def _length(binding: Binding, item: CType, place: str, count: str | None) -> str
         raise Unsupported("it returns a matrix, whose size the header does not tell")
     if count and count != "1":
         return f"{binding.marshal.use(clamp)}({count}, WIRE_ROOM)"
-    if isinstance(item, Struct) or count == "1" or binding.takes:
+    if isinstance(item, StructType) or count == "1" or binding.takes:
         return None
     raise Unsupported(f"nothing tells how many `{declare(item)}` its result points to")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from tree_sitter import Node
 
 from grader.author_tools.scaffold.reading.constants import value_of
-from grader.author_tools.scaffold.reading.facts import Facts, Use
+from grader.author_tools.scaffold.reading.facts import Facts, ParameterUse
 from grader.author_tools.scaffold.reading.mentions import (
     LOOPS,
     Access,
@@ -58,8 +58,8 @@ class Body:
                 values.append(node.child_by_field_name("right"))
         return [value for value in values if value is not None]
 
-    def use_of(self, name: str) -> Use:
-        use = Use()
+    def use_of(self, name: str) -> ParameterUse:
+        use = ParameterUse()
         # Local pointers that lead into the variable, with how deep they start.
         aliases = {name: 0}
         for mention in self._mentions():
@@ -81,13 +81,15 @@ class Body:
 
         return sorted((node for node in self.nodes if node.type == "identifier"), key=moment)
 
-    def _note_pointer(self, use: Use, access: Access, start: int, aliases: dict[str, int]) -> None:
+    def _note_pointer(
+        self, use: ParameterUse, access: Access, start: int, aliases: dict[str, int]
+    ) -> None:
         node, parent, depth = access.node, access.node.parent, access.depth + start
         if parent is None or parent.type in ("sizeof_expression", "pointer_declarator"):
             return
         if start == 0:
             use.walks |= access.moves or (access.depth == 0 and bool(access.indexes))
-            inner = Use(bounds=use.inner_bounds)
+            inner = ParameterUse(bounds=use.inner_bounds)
             for dimension, index in zip((use, inner), access.indexes, strict=False):
                 # `items + 1` steps along, and says nothing of how far.
                 if access.depth > 0 or names_in(index):
@@ -113,7 +115,9 @@ class Body:
                 _note_read(use)
                 use.scans |= self._is_tested_for_zero(node)
 
-    def _note_copy(self, use: Use, assignment: Node, depth: int, aliases: dict[str, int]) -> None:
+    def _note_copy(
+        self, use: ParameterUse, assignment: Node, depth: int, aliases: dict[str, int]
+    ) -> None:
         target = assignment.named_children[0]
         name = declared_name(target) if assignment.type == "init_declarator" else text_of(target)
         if name in self._pointers:
@@ -129,7 +133,7 @@ class Body:
         tests = ("parenthesized_expression", "condition_clause", "for_statement")
         return operator in ("!", "&&", "||") or (parent is not None and parent.type in tests)
 
-    def _note_write(self, use: Use, node: Node) -> None:
+    def _note_write(self, use: ParameterUse, node: Node) -> None:
         if not use.writes:
             conditional = any(
                 up.type in ("if_statement", "case_statement") for up in ancestors(node)
@@ -141,7 +145,7 @@ class Body:
         use.writes = True
 
     def _note_argument(
-        self, use: Use, arguments: Node, node: Node, depth: int, aliases: dict[str, int]
+        self, use: ParameterUse, arguments: Node, node: Node, depth: int, aliases: dict[str, int]
     ) -> None:
         call, given = arguments.parent, arguments.named_children
         callee, position = field_text(call, "function").removeprefix("std::"), given.index(node)
@@ -169,7 +173,7 @@ class Body:
         if theirs.returned and call is not None:
             self._note_pointer(use, access_at(call), depth, aliases)
 
-    def _callee_use(self, callee: str, position: int) -> Use | None:
+    def _callee_use(self, callee: str, position: int) -> ParameterUse | None:
         facts = self._facts_of(callee)
         uses = list(facts.uses.values()) if facts else []
         return uses[position] if position < len(uses) else None
@@ -179,7 +183,7 @@ class Body:
         passed = dict(zip(facts.uses if facts else (), given, strict=False))
         return [n for name in theirs for n in names_in(passed.get(name)) if n in self.parameters]
 
-    def _note_index(self, use: Use, index: Node) -> None:
+    def _note_index(self, use: ParameterUse, index: Node) -> None:
         if (constant := value_of(index, self._constants)) is not None:
             use.reach = max(use.reach, constant + 1)
             use.walks |= constant > 0
@@ -199,7 +203,7 @@ class Body:
             else:
                 self._note_limits(use, name)
 
-    def _note_limits(self, use: Use, counter: str) -> None:
+    def _note_limits(self, use: ParameterUse, counter: str) -> None:
         limits = self.values_given_to(counter)
         for node in self.nodes:
             operator = field_text(node, "operator")
@@ -210,7 +214,7 @@ class Body:
                     use.reach = max(use.reach, constant + (operator == "<="))
         use.bounds += [n for limit in limits for n in names_in(limit) if n in self.parameters]
 
-    def _note_number(self, use: Use, mention: Node) -> None:
+    def _note_number(self, use: ParameterUse, mention: Node) -> None:
         node = mention
         for parent in ancestors(mention):
             operator = field_text(parent, "operator")
@@ -240,6 +244,6 @@ def _depends_on_data(index: Node) -> bool:
     return any(n.type in ("subscript_expression", "pointer_expression") for n in walk(index))
 
 
-def _note_read(use: Use) -> None:
+def _note_read(use: ParameterUse) -> None:
     use.reads_first |= not use.writes
     use.reads = True

@@ -41,7 +41,7 @@ class Enum:
 
 
 @dataclass(eq=False)
-class Struct:
+class StructType:
     """Filled in as its declarations are met, since it may point to itself."""
 
     spelling: str
@@ -68,7 +68,7 @@ class Array:
 
 
 @dataclass(frozen=True)
-class Reference:
+class ReferenceType:
     target: "CType"
     const: bool = False
 
@@ -84,7 +84,7 @@ class Unknown:
     description: str
 
 
-CType = Void | Scalar | Enum | Struct | Pointer | Array | Reference | Stream | Unknown
+CType = Void | Scalar | Enum | StructType | Pointer | Array | ReferenceType | Stream | Unknown
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ def declare(ctype: CType, declarator: str = "") -> str:
         bound = ctype.length_name or ctype.length or ""
         bracketed = f"({declarator})" if declarator.startswith("*") else declarator
         return declare(ctype.target, f"{bracketed}[{bound}]")
-    if isinstance(ctype, Reference):
+    if isinstance(ctype, ReferenceType):
         return declare(ctype.target, declarator)
     if isinstance(ctype, Pointer) and not ctype.spelling:
         return declare(ctype.target, f"*{declarator}")
@@ -131,6 +131,6 @@ def declare(ctype: CType, declarator: str = "") -> str:
     return f"{ctype.spelling} {declarator}".rstrip()
 
 
-def short_name(ctype: Struct | Enum) -> str:
+def short_name(ctype: StructType | Enum) -> str:
     """`point` for `struct point`."""
     return declare(ctype).split()[-1]

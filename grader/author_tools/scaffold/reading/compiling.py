@@ -17,7 +17,7 @@ _CPP_STANDARDS = ("-std=gnu++17", "-std=gnu++20")
 
 
 @dataclass(frozen=True)
-class Build:
+class CompilerSettings:
     compiler: str
     substitute: str
     flags: tuple[str, ...]
@@ -28,7 +28,7 @@ class Build:
     solution_texts: dict[str, str]
 
 
-def find_build(session: Session, sources: Sources) -> Build:
+def find_build(session: Session, sources: Sources) -> CompilerSettings:
     compilers = ["g++", "clang++"] if sources.cpp else ["gcc", "clang"]
     files = {name: text.encode() for name, text in (sources.solutions | sources.headers).items()}
     probe = "grader-probe.cpp" if sources.cpp else "grader-probe.c"
@@ -62,7 +62,7 @@ def find_build(session: Session, sources: Sources) -> Build:
         else:
             raise _refusal(f"{sources.header} does not compile on its own", checked)
         header_text = _own_lines(run(standard, "-E", probe, probe_text=probe_text), sources)
-    return Build(
+    return CompilerSettings(
         compiler=compilers[0],
         substitute=compilers[1],
         flags=(standard, *_WARNINGS),

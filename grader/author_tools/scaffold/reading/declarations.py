@@ -13,10 +13,10 @@ from grader.author_tools.scaffold.reading.c_types import (
     Parameter,
     Pointer,
     Prototype,
-    Reference,
+    ReferenceType,
     Scalar,
     Stream,
-    Struct,
+    StructType,
     Unknown,
     Void,
 )
@@ -104,10 +104,10 @@ class _Scope:
         for declarator in node.children_by_field_name("declarator"):
             name = declared_name(declarator)
             ctype = self._derived(base, _is_const(node), declarator)
-            if isinstance(ctype, Struct):
+            if isinstance(ctype, StructType):
                 if not ctype.spelling or ctype.spelling.startswith("struct "):
                     ctype.spelling = name
-            elif not isinstance(ctype, Array | Reference):
+            elif not isinstance(ctype, Array | ReferenceType):
                 ctype = replace(ctype, spelling=name)
             self.typedefs[name] = ctype
 
@@ -155,7 +155,7 @@ class _Scope:
             if kind == "pointer_declarator":
                 ctype, const = Pointer(ctype, const), _is_const(declarator)
             elif kind == "reference_declarator":
-                ctype = Reference(ctype, const)
+                ctype = ReferenceType(ctype, const)
             elif kind == "array_declarator":
                 size = declarator.child_by_field_name("size")
                 length = value_of(size, self.constants)
@@ -169,8 +169,8 @@ class _Scope:
     def _struct(self, node: Node) -> CType:
         tag = text_of(node.child_by_field_name("name"))
         struct = self._tagged.get(tag)
-        if not isinstance(struct, Struct):
-            struct = Struct(f"struct {tag}" if tag else "")
+        if not isinstance(struct, StructType):
+            struct = StructType(f"struct {tag}" if tag else "")
             if tag:
                 self._tagged[tag] = struct
         if body := node.child_by_field_name("body"):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass
-class Use:
+class ParameterUse:
     """How a function uses one parameter, counting the helpers that it hands it to."""
 
     # Of a pointer.
@@ -48,7 +48,7 @@ class Facts:
     """About one function, counting the helpers that it calls."""
 
     # By the parameter's name in the solution, in order.
-    uses: dict[str, Use]
+    uses: dict[str, ParameterUse]
     calls: set[str] = field(default_factory=set)
     characters: set[str] = field(default_factory=set)
     recursive: bool = False

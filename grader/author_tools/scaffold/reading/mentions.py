@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from grader.author_tools.scaffold.reading.facts import Use
+from grader.author_tools.scaffold.reading.facts import ParameterUse
 from grader.languages.c.syntax import text_of, walk
 
 LOOPS = ("for_statement", "while_statement", "do_statement")
@@ -72,15 +72,15 @@ def _passes_value_on(parent: Node, from_first_child: bool) -> bool:
     return parent.type in ("parenthesized_expression", "cast_expression") and not is_condition
 
 
-def library_use(function: str, position: int) -> Use:
+def library_use(function: str, position: int) -> ParameterUse:
     if function == "free":
-        return Use(frees=True)
+        return ParameterUse(frees=True)
     first = position == 0
     filled = first and bool(_FILLS_FIRST.fullmatch(function))
     scanned_into = "scanf" in function and position >= (1 if function == "scanf" else 2)
     writes = filled or scanned_into or (first and bool(_CHANGES_FIRST.fullmatch(function)))
     takes_strings = bool(_TAKES_STRINGS.fullmatch(function)) and not scanned_into
-    return Use(
+    return ParameterUse(
         reads=not (filled or scanned_into),
         reads_first=not (filled or scanned_into),
         writes=writes,

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.assignment.spec import Habit, Language
-from grader.languages.c.build.prebuilt import Support
+from grader.languages.c.build.prebuilt import Prebuilt
 from grader.languages.c.build.rewriting import apply_habits, letter_case_habits, renaming_flags
 from grader.languages.c.build.toolchain import language_of
 
 
 @dataclass(frozen=True)
-class Attempt:
+class BuildAttempt:
     files: Mapping[str, bytes]
     notes: tuple[str, ...]
     flags: tuple[str, ...]
@@ -22,16 +22,18 @@ class Attempt:
         return self.flags
 
 
-def attempts(support: Support, sources: Mapping[str, str], units: Sequence[str]) -> list[Attempt]:
-    def with_habits(habits: Sequence[Habit]) -> Attempt:
+def attempts(
+    prebuilt: Prebuilt, sources: Mapping[str, str], units: Sequence[str]
+) -> list[BuildAttempt]:
+    def with_habits(habits: Sequence[Habit]) -> BuildAttempt:
         rewritten, notes = apply_habits(habits, sources)
         files = {name: text.encode(errors="replace") for name, text in rewritten.items()}
-        return Attempt(files, tuple(notes), tuple(renaming_flags(sources.values())))
+        return BuildAttempt(files, tuple(notes), tuple(renaming_flags(sources.values())))
 
-    spec = support.assignment.spec
+    spec = prebuilt.assignment.spec
     habits = list(spec.build.habits)
     if spec.policies.file_names_ignore_case:
-        habits += letter_case_habits(sources, support.recipes.header_names)
+        habits += letter_case_habits(sources, prebuilt.commands.header_names)
     texts = [with_habits([habit for habit in habits if not habit.only_if_needed])]
     if any(habit.only_if_needed for habit in habits):
         rewritten = with_habits(habits)
@@ -39,7 +41,7 @@ def attempts(support: Support, sources: Mapping[str, str], units: Sequence[str])
     fallbacks = [
         (language, flag)
         for language in sorted(set(map(language_of, units)))
-        for flag in support.tools.compiler(language).fallback_flags
+        for flag in prebuilt.tools.compiler(language).fallback_flags
     ]
     return texts + [
         replace(text, fallback=fallback, notes=(*text.notes, f"It was built with {fallback[1]}."))

@@ -7,10 +7,10 @@ from grader.basics.lazy import once
 from grader.basics.storage import digest
 from grader.basics.text import clip
 from grader.errors import AssignmentError
-from grader.languages.c.build.attempts import Attempt, attempts
+from grader.languages.c.build.attempts import BuildAttempt, attempts
 from grader.languages.c.build.commands import GRAPH_FLAGS, OUT, module_flags
-from grader.languages.c.build.diagnostics import MOST_OUTPUT_CHARACTERS, diagnostics_of, output_of
-from grader.languages.c.build.prebuilt import Support
+from grader.languages.c.build.diagnostics import MAX_OUTPUT_CHARACTERS, diagnostics_of, output_of
+from grader.languages.c.build.prebuilt import Prebuilt
 from grader.languages.c.build.rewriting import Listing, with_sanitizers_kept_on
 from grader.languages.c.build.symbols import Run, Symbols, read_symbols
 from grader.languages.c.build.toolchain import (
@@ -46,16 +46,16 @@ class Built:
 
 class Build:
     def __init__(
-        self, support: Support, run: Run, sources: Mapping[str, str], units: Sequence[str]
+        self, prebuilt: Prebuilt, run: Run, sources: Mapping[str, str], units: Sequence[str]
     ) -> None:
-        self.support = support
+        self.prebuilt = prebuilt
         self.run = run
         self.listing = Listing(sources)
-        self._recipes = support.recipes
+        self._commands = prebuilt.commands
         self._units = list(units)
-        self._attempts = attempts(support, sources, units)
-        builds_driver = support.driver_name and not support.driver_is_prebuilt
-        self._driver_units = [support.driver_name] if builds_driver else []
+        self._attempts = attempts(prebuilt, sources, units)
+        builds_driver = prebuilt.driver_name and not prebuilt.driver_is_prebuilt
+        self._driver_units = [prebuilt.driver_name] if builds_driver else []
 
     @property
     def objects(self) -> Built:
@@ -66,7 +66,7 @@ class Build:
         return self._compiled[0].notes
 
     @once
-    def _compiled(self) -> tuple[Attempt, Built]:
+    def _compiled(self) -> tuple[BuildAttempt, Built]:
         """The first attempt that compiles, or else the first attempt with its errors."""
         failures = []
         for attempt in self._attempts:
@@ -79,18 +79,18 @@ class Build:
         return failures[0]
 
     @property
-    def _attempt(self) -> Attempt:
+    def _attempt(self) -> BuildAttempt:
         # With nothing to choose from, the other builds need not wait for the first.
         return self._attempts[0] if len(self._attempts) == 1 else self._compiled[0]
 
-    def _compile(self, attempt: Attempt) -> tuple[Built, Ending]:
+    def _compile(self, attempt: BuildAttempt) -> tuple[Built, Ending]:
         products, runs, warned = [], [], False
         for unit in self._units:
-            compiler = self.support.tools.compiler(language_of(unit))
-            flags = ("-c", *GRAPH_FLAGS, *self._recipes.filling(unit), *attempt.flags_for(unit))
-            built = self.run(self._recipes.compile(unit, attempt.files, *flags, strict=True))
+            compiler = self.prebuilt.tools.compiler(language_of(unit))
+            flags = ("-c", *GRAPH_FLAGS, *self._commands.filling(unit), *attempt.flags_for(unit))
+            built = self.run(self._commands.compile(unit, attempt.files, *flags, strict=True))
             if built.ending is Ending.EXITED and built.exit_status and "-Werror" in compiler.flags:
-                built = self.run(self._recipes.compile(unit, attempt.files, *flags))
+                built = self.run(self._commands.compile(unit, attempt.files, *flags))
                 warned |= compiler.is_own
             runs.append(built)
             if not self._succeeded(built, unit):
@@ -110,35 +110,37 @@ class Build:
             if not self._succeeded(built, unit):
                 return self._report((), [built])
             drivers.append(built.files[OUT])
-        support = self.support
-        objects = [*self.objects.products, *drivers, *support.driver, support.allocators]
-        flags = module_flags(support.host_linker, fixed_address=True)
-        return self._link(self._recipes.link(support.host_linker, objects, *flags))
+        prebuilt = self.prebuilt
+        objects = [*self.objects.products, *drivers, *prebuilt.driver, prebuilt.allocators]
+        flags = module_flags(prebuilt.host_linker, fixed_address=True)
+        return self._link(self._commands.link(prebuilt.host_linker, objects, *flags))
 
     @once
     def program(self) -> Built:
-        objects = [*self.support.program_objects, *self.objects.products]
-        return self._link(self._recipes.link(self._linker, objects, *self._program_flags))
+        objects = [*self.prebuilt.program_objects, *self.objects.products]
+        return self._link(self._commands.link(self._linker, objects, *self._program_flags))
 
     @once
     def sanitized_module(self) -> bytes | None:
-        support = self.support
-        objects = [*support.sanitized_driver, support.allocators]
-        return self._for_tool(objects, module_flags(support.host_linker), True, self._driver_units)
+        prebuilt = self.prebuilt
+        objects = [*prebuilt.sanitized_driver, prebuilt.allocators]
+        return self._for_tool(objects, module_flags(prebuilt.host_linker), True, self._driver_units)
 
     @once
     def valgrind_module(self) -> bytes | None:
-        support = self.support
-        objects = [*support.driver, support.allocators]
-        return self._for_tool(objects, module_flags(support.host_linker), False, self._driver_units)
+        prebuilt = self.prebuilt
+        objects = [*prebuilt.driver, prebuilt.allocators]
+        return self._for_tool(
+            objects, module_flags(prebuilt.host_linker), False, self._driver_units
+        )
 
     @once
     def sanitized_program(self) -> bytes | None:
-        return self._for_tool(self.support.program_objects, self._program_flags, True)
+        return self._for_tool(self.prebuilt.program_objects, self._program_flags, True)
 
     @once
     def valgrind_program(self) -> bytes | None:
-        return self._for_tool(self.support.program_objects, self._program_flags, False)
+        return self._for_tool(self.prebuilt.program_objects, self._program_flags, False)
 
     def optimised_digest(self) -> str | None:
         """The same for two sources that the optimiser finds to be the same program."""
@@ -152,14 +154,14 @@ class Build:
 
     @property
     def _linker(self) -> Compiler:
-        names = [*self._units, *self.support.assignment.spec.build.main]
+        names = [*self._units, *self.prebuilt.assignment.spec.build.main]
         is_cpp = any(language_of(name) == "cpp" for name in names)
-        return self.support.tools.compiler("cpp" if is_cpp else "c")
+        return self.prebuilt.tools.compiler("cpp" if is_cpp else "c")
 
     @property
     def _program_flags(self) -> tuple[str, ...]:
         flags = self._linker.fixed_address_flags
-        if self.support.assignment.spec.build.main and not self._linker.for_macos:
+        if self.prebuilt.assignment.spec.build.main and not self._linker.for_macos:
             # The assignment's main comes first, and so wins over one that was left in.
             flags += ("-Wl,--allow-multiple-definition",)
         return flags
@@ -176,7 +178,7 @@ class Build:
 
     def _for_tool(
         self,
-        prebuilt: Sequence[bytes],
+        linked_in: Sequence[bytes],
         link_flags: Sequence[str],
         sanitize: bool,
         drivers: Sequence[str] = (),
@@ -186,19 +188,19 @@ class Build:
             return None
         # The last unit's compiler links as well, so it must be the C++ one if there is any.
         units.sort(key=lambda unit: language_of(unit) == "cpp")
-        objects = list(prebuilt)
+        objects = list(linked_in)
         for unit in units:
             name, text = (
                 "unit.i" if language_of(unit) == "c" else "unit.ii",
                 self._preprocessed[unit],
             )
             # Valgrind finds uninitialised values only if they are left so.
-            flags = (*SANITIZER_FLAGS, *self._recipes.filling(unit)) if sanitize else ()
+            flags = (*SANITIZER_FLAGS, *self._commands.filling(unit)) if sanitize else ()
             flags += ("-w", *self._attempt.flags_for(unit))
             if unit == units[-1]:
-                command = self._recipes.compile_and_link(name, text, objects, *flags, *link_flags)
+                command = self._commands.compile_and_link(name, text, objects, *flags, *link_flags)
             else:
-                command = self._recipes.compile(name, {name: text}, "-c", *flags)
+                command = self._commands.compile(name, {name: text}, "-c", *flags)
             built = self.run(command)
             if not self._succeeded(built, unit):
                 return None
@@ -208,14 +210,14 @@ class Build:
     def _quietly(self, unit: str, *flags: str) -> Execution:
         files = self._attempt.files
         if unit in self._driver_units:
-            files = {**files, **self.support.driver_source}
+            files = {**files, **self.prebuilt.driver_source}
         else:
             flags += self._attempt.flags_for(unit)
-        return self.run(self._recipes.compile(unit, files, "-w", *flags))
+        return self.run(self._commands.compile(unit, files, "-w", *flags))
 
     def _link(self, command: Command) -> Built:
         linked = self.run(command)
-        if self._succeeded(linked, self._units[0] if self._units else self.support.driver_name):
+        if self._succeeded(linked, self._units[0] if self._units else self.prebuilt.driver_name):
             return Built((linked.files[OUT],))
         return self._report((), [linked])
 
@@ -224,11 +226,11 @@ class Build:
         if build.succeeded and OUT in build.files:
             return True
         language = language_of(unit)
-        compiler = self.support.tools.compiler(language)
+        compiler = self.prebuilt.tools.compiler(language)
         if build.succeeded or build.ending is Ending.NOT_FOUND:
             raise broken_tool(compiler.program, build)
         name = "trial.c" if language == "c" else "trial.cpp"
-        flagged = self.run(self._recipes.compile_and_link(name, EMPTY_PROGRAM, [], "-w"))
+        flagged = self.run(self._commands.compile_and_link(name, EMPTY_PROGRAM, [], "-w"))
         if flagged.succeeded:
             return False
         bare = self.run(trial_build(compiler, language))
@@ -244,5 +246,5 @@ class Build:
     ) -> Built:
         # The failed step is the last, and matters most.
         findings = [f for run in reversed(runs) for f in diagnostics_of(run, self.listing)]
-        output = clip("".join(map(output_of, runs)), MOST_OUTPUT_CHARACTERS)
+        output = clip("".join(map(output_of, runs)), MAX_OUTPUT_CHARACTERS)
         return Built(products, tuple(findings), output, warned)

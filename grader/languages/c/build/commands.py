@@ -22,7 +22,7 @@ _FIXED_MODULE_ADDRESS = "-Wl,-Ttext-segment=0x230000000000"
 _MACH_O_MODULE_FLAGS = ("-shared", "-undefined", "dynamic_lookup")
 
 
-class Recipes:
+class BuildCommands:
     def __init__(self, assignment: Assignment, tools: Tools) -> None:
         spec = assignment.spec
         self._tools = tools

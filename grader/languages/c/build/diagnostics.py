@@ -7,8 +7,8 @@ from grader.languages.c.build.rewriting import Listing
 from grader.records.outcome import Finding
 from grader.sandbox.protocol import Ending, Execution
 
-MOST_DIAGNOSTICS = 30
-MOST_OUTPUT_CHARACTERS = 12_000
+MAX_DIAGNOSTICS = 30
+MAX_OUTPUT_CHARACTERS = 12_000
 _COMPILER = re.compile(
     r"^([^\s:][^:\n]*):(\d+):(?:\d+:)? (fatal error|error|warning): (.*)$", re.MULTILINE
 )
@@ -26,7 +26,7 @@ _LIMITS_PASSED = {
 
 
 def output_of(build: Execution) -> str:
-    return printable(build.stderr[:MOST_OUTPUT_CHARACTERS])
+    return printable(build.stderr[:MAX_OUTPUT_CHARACTERS])
 
 
 def diagnostics_of(build: Execution, listing: Listing) -> list[Finding]:
@@ -44,4 +44,4 @@ def diagnostics_of(build: Execution, listing: Listing) -> list[Finding]:
     if not build.succeeded and not any(finding.kind == "error" for finding in findings):
         findings.insert(0, Finding("error", "the build failed; the compiler's output says why"))
     errors_first = sorted(dict.fromkeys(findings), key=lambda finding: finding.kind != "error")
-    return errors_first[:MOST_DIAGNOSTICS]
+    return errors_first[:MAX_DIAGNOSTICS]

@@ -8,8 +8,8 @@ from grader.basics.lazy import once
 from grader.basics.resources import RUNTIME
 from grader.basics.text import clip, printable
 from grader.errors import AssignmentError
-from grader.languages.author_session import Workshop
-from grader.languages.c.build.commands import OUT, Recipes, is_header
+from grader.languages.author_session import AuthorSession
+from grader.languages.c.build.commands import OUT, BuildCommands, is_header
 from grader.languages.c.build.symbols import Symbols, read_symbols
 from grader.languages.c.build.toolchain import (
     SANITIZER_FLAGS,
@@ -30,12 +30,12 @@ _RUNTIME_FLAGS = (
 )
 
 
-class Support:
+class Prebuilt:
     def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
         self.assignment = assignment
-        self.workshop = Workshop(sandbox, programs_needed(assignment.spec))
-        self.tools = Tools(assignment.spec, self.workshop)
-        self.recipes = Recipes(assignment, self.tools)
+        self.author_session = AuthorSession(sandbox, programs_needed(assignment.spec))
+        self.tools = Tools(assignment.spec, self.author_session)
+        self.commands = BuildCommands(assignment, self.tools)
         self.driver_name = PurePosixPath(assignment.spec.build.driver or "").name
         # The driver may include a header of the student's, and is then built with each submission.
         self.driver_is_prebuilt = not any(map(is_header, assignment.spec.submission.files))
@@ -89,12 +89,14 @@ class Support:
 
     @once
     def driver_symbols(self) -> Symbols:
-        return read_symbols(self.workshop.make, self.driver, self.host_linker)
+        return read_symbols(self.author_session.make, self.driver, self.host_linker)
 
     @once
     def program_objects(self) -> list[bytes]:
         sources = self.assignment.by_base_name(self.assignment.spec.build.main)
-        mains = [self._authors(self.recipes.compile(name, sources, "-c"), name) for name in sources]
+        mains = [
+            self._authors(self.commands.compile(name, sources, "-c"), name) for name in sources
+        ]
         return [*mains, self._own_c("linked/unbuffered.c")]
 
     @once
@@ -107,34 +109,34 @@ class Support:
         files = {p.relative_to(RUNTIME).as_posix(): p.read_bytes() for p in RUNTIME.rglob("*.[ch]")}
         files |= {name: text.encode()} if text else {}
         argv = (self.tools.any_compiler.program, *_RUNTIME_FLAGS, name)
-        return self._ours(self.recipes.command(argv, files))
+        return self._ours(self.commands.command(argv, files))
 
     def _link_host(self, more: list[bytes], *flags: str) -> bytes:
         linker = self.host_linker
         # ASan must find the C++ library at start-up, and so must a module that needs `-lm`.
         needed = () if linker.for_macos else ("-Wl,--no-as-needed", "-Wl,-z,now", "-ldl")
         flags = (*flags, "-rdynamic", *linker.fixed_address_flags, *needed)
-        return self._ours(self.recipes.link(linker, [*self._runtime_objects, *more], *flags))
+        return self._ours(self.commands.link(linker, [*self._runtime_objects, *more], *flags))
 
     def _driver(self, *flags: str) -> list[bytes]:
         if not self.driver_is_prebuilt:
             return []
         name = self.driver_name
-        command = self.recipes.compile(name, self.driver_source, *_DRIVER_FLAGS, *flags)
+        command = self.commands.compile(name, self.driver_source, *_DRIVER_FLAGS, *flags)
         return [self._authors(command, name)]
 
     def _ours(self, command: Command) -> bytes:
-        built = self.workshop.make(command)
+        built = self.author_session.make(command)
         if not built.succeeded or OUT not in built.files:
             raise broken_tool(command.argv[0], built)
         return built.files[OUT]
 
     def _authors(self, command: Command, name: str) -> bytes:
-        built = self.workshop.make(command)
+        built = self.author_session.make(command)
         if built.succeeded and OUT in built.files:
             return built.files[OUT]
         language = language_of(name)
-        trial = self.workshop.run(trial_build(self.tools.compiler(language), language))
+        trial = self.author_session.run(trial_build(self.tools.compiler(language), language))
         if built.succeeded or not trial.succeeded:
             raise broken_tool(command.argv[0], trial)
         raise AssignmentError(

@@ -14,7 +14,7 @@ _COMMENT_OR_LITERAL = re.compile(
     re.DOTALL,
 )
 _INCLUDE = r'#[ \t]*include[ \t]*[<"]([\w.+]{1,60})[>"]'
-_MOST_HEADERS_RESPELT = 100
+_MAX_HEADERS_RESPELT = 100
 _RUNTIME_NAME = re.compile(r"\bgrader_\w+")
 # In preprocessed source, where neither a macro nor a comment can hide them.
 _SANITIZER_SWITCHES = (
@@ -78,7 +78,7 @@ def letter_case_habits(sources: Mapping[str, str], provided: Iterable[str]) -> l
             note=f"`{name}` was read as `{meant}`, as on Windows. This costs nothing.",
             only_if_needed=True,
         )
-        for name in sorted(included - own)[:_MOST_HEADERS_RESPELT]
+        for name in sorted(included - own)[:_MAX_HEADERS_RESPELT]
         if (meant := spellings.get(name.lower(), name.lower())) != name
     ]
 

@@ -7,7 +7,7 @@ from grader.basics.lazy import once
 from grader.basics.storage import cached, digest
 from grader.basics.text import clip, printable
 from grader.errors import SandboxError
-from grader.languages.author_session import Workshop
+from grader.languages.author_session import AuthorSession
 from grader.records.outcome import Toolchain
 from grader.sandbox.protocol import Command, Ending, Execution
 
@@ -69,8 +69,8 @@ def broken_tool(program: str, execution: Execution) -> SandboxError:
 
 
 class Tools:
-    def __init__(self, spec: AssignmentSpec, workshop: Workshop) -> None:
-        self._workshop = workshop
+    def __init__(self, spec: AssignmentSpec, author_session: AuthorSession) -> None:
+        self._author_session = author_session
         self._wanted: dict[Language, CompilerSpec] = {}
         if spec.build.c is not None:
             self._wanted["c"] = spec.build.c
@@ -103,19 +103,19 @@ class Tools:
         flags = ("-fsanitize=address", *compiler.fixed_address_flags)
         argv = (compiler.program, *flags, "-x", "c", "probe.c", "-o", "probe")
         files = {"probe.c": _PLANTED_OVERRUN}
-        built = self._workshop.make(Command(argv, files=files, collect=("probe",)))
+        built = self._author_session.make(Command(argv, files=files, collect=("probe",)))
         if not built.succeeded:
             self._prove_compiler(compiler)
             return False
 
         def prove() -> bytes:
             command = Command(("./probe",), files=built.files, environment=SANITIZER_ENVIRONMENT)
-            ran = self._workshop.run(command)
+            ran = self._author_session.run(command)
             if b"stack-buffer-overflow" not in ran.stderr:
                 raise broken_tool("AddressSanitizer", ran)
             return b"proven"
 
-        return bool(cached("tools", digest(self._workshop.fingerprint, *argv), prove))
+        return bool(cached("tools", digest(self._author_session.fingerprint, *argv), prove))
 
     @property
     def absent_memory_tools(self) -> list[str]:
@@ -160,14 +160,14 @@ class Tools:
 
     def _version(self, program: str) -> str | None:
         def ask() -> bytes:
-            ran = self._workshop.run(Command((program, "--version")))
+            ran = self._author_session.run(Command((program, "--version")))
             if ran.ending is Ending.NOT_FOUND:
                 return b""
             if not ran.succeeded or not ran.stdout.strip():
                 raise broken_tool(program, ran)
             return ran.stdout.strip().splitlines()[0]
 
-        key = digest(self._workshop.fingerprint, "version", program)
+        key = digest(self._author_session.fingerprint, "version", program)
         return printable(cached("tools", key, ask)) or None
 
     def _macros(self, program: str, language: Language, flag: str) -> bytes:
@@ -175,15 +175,15 @@ class Tools:
         argv = (program, flag, "-Werror", "-dM", "-E", "-x", _X_NAMES[language], "/dev/null")
 
         def ask() -> bytes:
-            ran = self._workshop.run(Command(argv))
+            ran = self._author_session.run(Command(argv))
             if ran.ending is not Ending.EXITED:
                 raise broken_tool(program, ran)
             return ran.stdout if ran.succeeded else b""
 
-        return cached("tools", digest(self._workshop.fingerprint, *argv), ask)
+        return cached("tools", digest(self._author_session.fingerprint, *argv), ask)
 
     def _prove_compiler(self, compiler: Compiler) -> None:
-        ran = self._workshop.run(trial_build(compiler, "c"))
+        ran = self._author_session.run(trial_build(compiler, "c"))
         if not ran.succeeded:
             raise broken_tool(compiler.program, ran)
 

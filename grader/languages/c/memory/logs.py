@@ -14,9 +14,9 @@ from grader.languages.c.memory.wording import address_words, undefined_words, va
 from grader.languages.programs import PROGRAM
 from grader.records.outcome import Finding
 
-MOST_LOG_CHARACTERS = 100_000
-MOST_FAULTS = 12
-MOST_RAW_CHARACTERS = 3000
+MAX_LOG_CHARACTERS = 100_000
+MAX_FAULTS = 12
+MAX_RAW_CHARACTERS = 3000
 # A call that is on the stack this often is what filled it, and not one large frame.
 LEAST_RUNAWAY_CALLS = 4
 _ADDRESS_HEADING = "ERROR: AddressSanitizer: "
@@ -36,7 +36,7 @@ _ALLOCATED = re.compile(r"allocated by thread|alloc'd")
 
 
 @dataclass(frozen=True)
-class Fault:
+class MemoryFault:
     finding: Finding
     # The student's functions on the stack, innermost first.
     functions: tuple[str, ...]
@@ -63,11 +63,11 @@ class _Report:
         return allocated, freed
 
 
-def faults_in(build: Build, tool: Tool, binary: bytes, log: bytes) -> list[Fault]:
-    text = printable(log[:MOST_LOG_CHARACTERS])
+def faults_in(build: Build, tool: Tool, binary: bytes, log: bytes) -> list[MemoryFault]:
+    text = printable(log[:MAX_LOG_CHARACTERS])
     if tool == "valgrind":
         return _valgrind_faults(build.listing, text)
-    reports = _SANITIZER_HEADING.split(text)[1 : MOST_FAULTS + 1]
+    reports = _SANITIZER_HEADING.split(text)[1 : MAX_FAULTS + 1]
     ours = [m for r in reports for m in _SANITIZER_FRAME.findall(r) if m[0] in (MODULE, PROGRAM)]
     frames = locate(build.run, binary, (int(offset, 16) for _, offset in ours))
     faults = [_sanitizer_fault(build.listing, report, frames) for report in reports]
@@ -78,7 +78,7 @@ def faults_in(build: Build, tool: Tool, binary: bytes, log: bytes) -> list[Fault
     return list(by_place.values())
 
 
-def _sanitizer_fault(listing: Listing, text: str, frames: Mapping[int, Frame]) -> Fault:
+def _sanitizer_fault(listing: Listing, text: str, frames: Mapping[int, Frame]) -> MemoryFault:
     def frame_of(match: re.Match[str]) -> Frame | None:
         return frames.get(int(match[2], 16)) if match[1] in (MODULE, PROGRAM) else None
 
@@ -109,7 +109,7 @@ def _from_the_recursion(stack: Sequence[Frame]) -> Sequence[Frame]:
     return [*sorted(recurring, key=lambda call: (call.file, call.line)), *callers]
 
 
-def _valgrind_faults(listing: Listing, log: str) -> list[Fault]:
+def _valgrind_faults(listing: Listing, log: str) -> list[MemoryFault]:
     def frame_of(match: re.Match[str]) -> Frame | None:
         return Frame(match[1].partition("(")[0], match[2], int(match[3])) if match[3] else None
 
@@ -120,7 +120,7 @@ def _valgrind_faults(listing: Listing, log: str) -> list[Fault]:
             if "uninitialised" in text and not report.fault:
                 words = "handed back a value that was never set"
             faults.append(_fault(listing, report, "valgrind", words))
-    return faults[:MOST_FAULTS]
+    return faults[:MAX_FAULTS]
 
 
 def _own_part(
@@ -148,11 +148,9 @@ def _own_part(
     return _Report("".join(lines), stacks["fault"], stacks["freed"], stacks["allocated"])
 
 
-def _fault(listing: Listing, report: _Report, tool: str, words: str) -> Fault:
-    finding = Finding(
-        "memory", words, tool=tool, raw=clip(report.text.strip(), MOST_RAW_CHARACTERS)
-    )
+def _fault(listing: Listing, report: _Report, tool: str, words: str) -> MemoryFault:
+    finding = Finding("memory", words, tool=tool, raw=clip(report.text.strip(), MAX_RAW_CHARACTERS))
     # With no frame of the student's, the driver tripped over what the function left behind.
     if stack := report.fault or report.freed or report.allocated:
         finding = listing.at(finding, stack[0].file, stack[0].line)
-    return Fault(finding, tuple(frame.function for frame in report.fault))
+    return MemoryFault(finding, tuple(frame.function for frame in report.fault))

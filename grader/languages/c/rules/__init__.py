@@ -7,13 +7,13 @@ from functools import lru_cache
 from grader.assignment.rule_spec import Construct, SourceRule
 from grader.basics.text import printable
 from grader.languages.c.rules import control_rules, data_rules
-from grader.languages.c.rules.evidence import Evidence, Sighting
+from grader.languages.c.rules.evidence import RuleEvidence, Sighting
 from grader.languages.c.rules.outline import Outline
 from grader.languages.c.rules.parse import outline_of
 from grader.languages.c.rules.preprocess import TooLarge
 from grader.records.outcome import Finding
 
-_SEARCHES: dict[Construct, Callable[[SourceRule, Outline], Evidence]] = {
+_SEARCHES: dict[Construct, Callable[[SourceRule, Outline], RuleEvidence]] = {
     "struct": data_rules.find_struct,
     "array": data_rules.find_array,
     "struct_argument": data_rules.find_struct_argument,

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from grader.assignment.rule_spec import SourceRule
-from grader.languages.c.rules.evidence import Evidence, Sighting
-from grader.languages.c.rules.outline import Function, Outline, Use
+from grader.languages.c.rules.evidence import RuleEvidence, Sighting
+from grader.languages.c.rules.outline import Function, Mention, Outline
 
 
-def find_statement(rule: SourceRule, outline: Outline) -> Evidence:
+def find_statement(rule: SourceRule, outline: Outline) -> RuleEvidence:
     found = [
         Sighting(use.place, f"uses `{use.name}`")
         for use in _uses_in_reach(rule, outline)
         if use.kind == rule.subject
     ]
-    return Evidence("a loop" if rule.subject == "loop" else f"a `{rule.subject}`", found)
+    return RuleEvidence("a loop" if rule.subject == "loop" else f"a `{rule.subject}`", found)
 
 
-def find_call(rule: SourceRule, outline: Outline) -> Evidence:
-    evidence = Evidence(f"a call of {_listed(rule.names)}")
+def find_call(rule: SourceRule, outline: Outline) -> RuleEvidence:
+    evidence = RuleEvidence(f"a call of {_listed(rule.names)}")
     variables = _variable_names(outline)
     for use in _uses_in_reach(rule, outline):
         if use.name not in rule.names:
@@ -30,26 +30,26 @@ def find_call(rule: SourceRule, outline: Outline) -> Evidence:
     return evidence
 
 
-def find_function(rule: SourceRule, outline: Outline) -> Evidence:
+def find_function(rule: SourceRule, outline: Outline) -> RuleEvidence:
     found = [
         Sighting(function.place, f"defines `{function.name}`")
         for function in outline.functions
         if function.name in rule.names
     ]
-    return Evidence(f"a definition of {_listed(rule.names)}", found)
+    return RuleEvidence(f"a definition of {_listed(rule.names)}", found)
 
 
-def find_global_variable(rule: SourceRule, outline: Outline) -> Evidence:
+def find_global_variable(rule: SourceRule, outline: Outline) -> RuleEvidence:
     found = [
         Sighting(variable.place, f"declares the global variable `{variable.name}`")
         for variable in outline.variables
         if variable.role == "global" and not variable.constant
     ]
-    return Evidence("a global variable", found)
+    return RuleEvidence("a global variable", found)
 
 
-def find_recursion(rule: SourceRule, outline: Outline) -> Evidence:
-    evidence = Evidence("a recursive call")
+def find_recursion(rule: SourceRule, outline: Outline) -> RuleEvidence:
+    evidence = RuleEvidence("a recursive call")
     graph = _CallGraph(outline)
     for function in _functions_in_reach(rule, outline):
         for use, callee, certain in graph.calls_of(function):
@@ -70,7 +70,7 @@ class _CallGraph:
             self._by_name.setdefault(function.name, []).append(function)
         self._reach: dict[tuple[int, bool], set[int]] = {}
 
-    def calls_of(self, function: Function) -> Iterator[tuple[Use, Function, bool]]:
+    def calls_of(self, function: Function) -> Iterator[tuple[Mention, Function, bool]]:
         """Each use that may run a function of the program, and whether it surely runs that one."""
         for use in function.uses:
             callees = self._by_name.get(use.name, [])
@@ -105,7 +105,7 @@ def _functions_in_reach(rule: SourceRule, outline: Outline) -> list[Function]:
     return [function for function in outline.functions if id(function) in reached]
 
 
-def _uses_in_reach(rule: SourceRule, outline: Outline) -> list[Use]:
+def _uses_in_reach(rule: SourceRule, outline: Outline) -> list[Mention]:
     if rule.within is None:
         return list(outline.all_uses())
     return [use for function in _functions_in_reach(rule, outline) for use in function.uses]

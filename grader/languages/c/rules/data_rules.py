@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.assignment.rule_spec import SourceRule, StructShape
-from grader.languages.c.rules.evidence import Evidence, Sighting
+from grader.languages.c.rules.evidence import RuleEvidence, Sighting
 from grader.languages.c.rules.outline import Outline, Struct, Type, Variable
 
 _ARRAY_TEMPLATES = ("array", "vector", "valarray")
@@ -15,9 +15,9 @@ _LINKED_TEMPLATES = ("list", "forward_list", "set", "multiset", "map", "multimap
 _LONGEST_WORD = 32
 
 
-def find_struct(rule: SourceRule, outline: Outline) -> Evidence:
+def find_struct(rule: SourceRule, outline: Outline) -> RuleEvidence:
     sought = "a global struct type" if rule.at_file_scope else "a struct type"
-    evidence = Evidence(sought + (f" for a {rule.struct.noun}" if rule.struct else ""))
+    evidence = RuleEvidence(sought + (f" for a {rule.struct.noun}" if rule.struct else ""))
     certain, doubtful = _structs_of_shape(rule.struct, outline)
     for struct in certain or doubtful:
         message = f"declares the struct `{struct.name}`"
@@ -36,11 +36,11 @@ def find_struct(rule: SourceRule, outline: Outline) -> Evidence:
     return evidence
 
 
-def find_array(rule: SourceRule, outline: Outline) -> Evidence:
+def find_array(rule: SourceRule, outline: Outline) -> RuleEvidence:
     arrays = [variable for variable in _variables(outline) if _is_array(variable.type)]
     if rule.struct is None:
-        return Evidence("an array", [Sighting(a.place, _declares(a)) for a in arrays])
-    evidence = Evidence(f"an array that holds each {rule.struct.noun}")
+        return RuleEvidence("an array", [Sighting(a.place, _declares(a)) for a in arrays])
+    evidence = RuleEvidence(f"an array that holds each {rule.struct.noun}")
     certain, doubtful = _structs_of_shape(rule.struct, outline)
     names = {name for struct in certain or doubtful for name in struct.names}
     for array in arrays:
@@ -74,8 +74,8 @@ def find_array(rule: SourceRule, outline: Outline) -> Evidence:
     return evidence
 
 
-def find_struct_argument(rule: SourceRule, outline: Outline) -> Evidence:
-    evidence = Evidence("a function that is passed a struct")
+def find_struct_argument(rule: SourceRule, outline: Outline) -> RuleEvidence:
+    evidence = RuleEvidence("a function that is passed a struct")
     certain, doubtful = _structs_of_shape(rule.struct, outline)
     names = {name for struct in certain or doubtful for name in struct.names}
     if not names:

@@ -13,7 +13,7 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class RuleEvidence:
     # What was looked for, to follow "has": "a `goto`".
     sought: str
     certain: list[Sighting] = field(default_factory=list)

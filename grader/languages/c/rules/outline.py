@@ -53,7 +53,7 @@ class Struct:
 
 
 @dataclass(frozen=True)
-class Use:
+class Mention:
     """A call or another mention of a name, or a statement such as `goto`."""
 
     kind: Literal["call", "mention", "loop", "goto", "switch"]
@@ -69,7 +69,7 @@ class Function:
     name: str
     place: Place
     parameters: list[Variable] = field(default_factory=list)
-    uses: list[Use] = field(default_factory=list)
+    uses: list[Mention] = field(default_factory=list)
     is_method: bool = False
     # Operators, constructors and lambdas run without their name being written.
     called_implicitly: bool = False
@@ -80,7 +80,7 @@ class Outline:
     structs: list[Struct] = field(default_factory=list)
     variables: list[Variable] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)
-    uses_outside_functions: list[Use] = field(default_factory=list)
+    uses_outside_functions: list[Mention] = field(default_factory=list)
     aliases: dict[str, Type] = field(default_factory=dict)
     # The text of each named constant's value.
     constants: dict[str, str] = field(default_factory=dict)
@@ -113,7 +113,7 @@ class Outline:
             text = self.constants.get(text.rpartition("::")[2], "")
         return None
 
-    def all_uses(self) -> Iterator[Use]:
+    def all_uses(self) -> Iterator[Mention]:
         yield from self.uses_outside_functions
         for function in self.functions:
             yield from function.uses

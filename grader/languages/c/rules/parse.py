@@ -8,7 +8,15 @@ from typing import Literal
 from tree_sitter import Node
 
 from grader.languages.c.rules.declarators import STRUCT_NODES, declared, plain_name, type_of
-from grader.languages.c.rules.outline import Function, Outline, Place, Struct, Type, Use, Variable
+from grader.languages.c.rules.outline import (
+    Function,
+    Mention,
+    Outline,
+    Place,
+    Struct,
+    Type,
+    Variable,
+)
 from grader.languages.c.rules.preprocess import preprocess
 from grader.languages.c.syntax import parse, text_of
 
@@ -210,7 +218,7 @@ class _Walker:
             on_object = text_of(callee.child_by_field_name("scope")) == "std"
             self._account_for_name(callee)
         name = plain_name(callee)
-        self._use(Use("call", name, scope.place(node), len(arguments), on_object), scope)
+        self._use(Mention("call", name, scope.place(node), len(arguments), on_object), scope)
         if name in _ALLOCATORS and listed is not None:
             self._allocation(name, listed, scope)
         elif (made := type_of(callee)).arguments and not name.endswith("_cast"):
@@ -242,13 +250,13 @@ class _Walker:
         kind, word = _STATEMENTS[node.type]
         # `do { ... } while (0)` is how a macro wraps its statements, and repeats nothing.
         if word != "do" or text_of(node.child_by_field_name("condition")).strip("( )") != "0":
-            self._use(Use(kind, word, scope.place(node)), scope)
+            self._use(Mention(kind, word, scope.place(node)), scope)
 
     def _identifier(self, node: Node, scope: _Scope) -> None:
         if node.id not in self._accounted_for:
-            self._use(Use("mention", text_of(node), scope.place(node)), scope)
+            self._use(Mention("mention", text_of(node), scope.place(node)), scope)
 
-    def _use(self, use: Use, scope: _Scope) -> None:
+    def _use(self, use: Mention, scope: _Scope) -> None:
         uses = scope.function.uses if scope.function else self.outline.uses_outside_functions
         uses.append(use)
 

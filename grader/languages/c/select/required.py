@@ -3,43 +3,47 @@
 import posixpath
 
 from grader.languages.c.select.outline import defines_main, functions_of, words_of
-from grader.languages.c.select.submitted_files import HandedIn
+from grader.languages.c.select.submitted_files import SubmittedFiles
 from grader.languages.file_names import UNIT_SUFFIXES, could_be, folded, is_test, suffix_of
 from grader.records.submission import Submission, Unusable, listed
 
 
-def select_required(handed: HandedIn, *, given: str | None, prefer_top: bool) -> Submission:
-    required = handed.spec.submission.files
+def select_required(
+    submitted: SubmittedFiles, *, given: str | None, prefer_top: bool
+) -> Submission:
+    required = submitted.spec.submission.files
     chosen: dict[str, str] = {}
     if given is not None:
-        chosen[given] = _place_of(handed, given)
+        chosen[given] = _place_of(submitted, given)
     for name in required:
         if name not in chosen.values():
-            chosen[_find(handed, name, chosen, prefer_top=prefer_top or given is not None)] = name
-    handed.notes += [
+            chosen[_find(submitted, name, chosen, prefer_top=prefer_top or given is not None)] = (
+                name
+            )
+    submitted.notes += [
         f"{path} was taken as {name}." for path, name in chosen.items() if path != name
     ]
-    included = handed.included(chosen)
+    included = submitted.included(chosen)
     for path, name in chosen.items():
-        if not handed.holds_work(path):
-            state = "the starter file, unchanged" if handed.text(path).strip() else "empty"
-            handed.notes.append(f"{name} is {state}.")
-    others = _other_sources(handed) if given is None and not prefer_top else []
+        if not submitted.holds_work(path):
+            state = "the starter file, unchanged" if submitted.text(path).strip() else "empty"
+            submitted.notes.append(f"{name} is {state}.")
+    others = _other_sources(submitted) if given is None and not prefer_top else []
     used = {*chosen, *included}
     if unused := [path for path in others if path not in used and suffix_of(path) in UNIT_SUFFIXES]:
-        handed.notes.append(f"Only {listed(required)} is built, and not {listed(unused)}.")
+        submitted.notes.append(f"Only {listed(required)} is built, and not {listed(unused)}.")
     units = [
         path
         for path in sorted(chosen, key=lambda path: required.index(chosen[path]))
         if suffix_of(chosen[path]) in UNIT_SUFFIXES and path not in included
     ]
-    return handed.clean_copy(chosen, units)
+    return submitted.clean_copy(chosen, units)
 
 
-def _place_of(handed: HandedIn, given: str) -> str:
+def _place_of(submitted: SubmittedFiles, given: str) -> str:
     """Which of the required files a file that was named on the command line stands for."""
-    required = handed.spec.submission.files
-    absent = [name for name in required if not handed.named(name)]
+    required = submitted.spec.submission.files
+    absent = [name for name in required if not submitted.named(name)]
     for places in (
         [name for name in required if could_be(given, name)],
         list(required),
@@ -54,22 +58,22 @@ def _place_of(handed: HandedIn, given: str) -> str:
     )
 
 
-def _find(handed: HandedIn, name: str, taken: dict[str, str], *, prefer_top: bool) -> str:
-    others = [other for other in handed.spec.submission.files if other != name]
+def _find(submitted: SubmittedFiles, name: str, taken: dict[str, str], *, prefer_top: bool) -> str:
+    others = [other for other in submitted.spec.submission.files if other != name]
     named = [
         path
-        for path in handed.named(name)
+        for path in submitted.named(name)
         if path not in taken
         and not any(_ends_with(path, other) and not _ends_with(path, name) for other in others)
     ]
-    if prefer_top and name in named and handed.holds_work(name):
+    if prefer_top and name in named and submitted.holds_work(name):
         return name
-    worked_on = handed.distinct(filter(handed.holds_work, named))
+    worked_on = submitted.distinct(filter(submitted.holds_work, named))
     if prefer_top and name in named and len(worked_on) != 1:
         return name
     # A student at work has asked about the named file, however little is in it yet.
     if not worked_on and not (prefer_top and named):
-        worked_on = _renamed(handed, name, taken)
+        worked_on = _renamed(submitted, name, taken)
     if len(worked_on) > 1:
         raise Unusable(
             "ambiguous",
@@ -77,29 +81,29 @@ def _find(handed: HandedIn, name: str, taken: dict[str, str], *, prefer_top: boo
         )
     if worked_on or named:
         return (worked_on or named)[0]
-    raise handed.missing(name)
+    raise submitted.missing(name)
 
 
 def _ends_with(path: str, name: str) -> bool:
     return f"/{folded(path)}".endswith(f"/{folded(name)}")
 
 
-def _other_sources(handed: HandedIn) -> list[str]:
-    driver = posixpath.basename(handed.spec.build.driver or "")
+def _other_sources(submitted: SubmittedFiles) -> list[str]:
+    driver = posixpath.basename(submitted.spec.build.driver or "")
     return [
         path
-        for path in handed.paths
+        for path in submitted.paths
         if suffix_of(path) in (*UNIT_SUFFIXES, ".txt", "")
         and not is_test(path)
-        and not handed.is_provided(path)
+        and not submitted.is_provided(path)
         and posixpath.basename(path) != driver
-        and not any(could_be(path, name) for name in handed.spec.submission.files)
+        and not any(could_be(path, name) for name in submitted.spec.submission.files)
     ]
 
 
-def _renamed(handed: HandedIn, name: str, taken: dict[str, str]) -> list[str]:
+def _renamed(submitted: SubmittedFiles, name: str, taken: dict[str, str]) -> list[str]:
     """Files of other names that hold what the required file should."""
-    spec = handed.spec
+    spec = submitted.spec
     units = [each for each in spec.submission.files if suffix_of(each) in UNIT_SUFFIXES]
     if units != [name]:
         return []
@@ -107,7 +111,7 @@ def _renamed(handed: HandedIn, name: str, taken: dict[str, str]) -> list[str]:
 
     def holds_the_work(path: str) -> bool:
         try:
-            text = handed.text(path)
+            text = submitted.text(path)
         except Unusable:
             if suffix_of(path) in UNIT_SUFFIXES:
                 raise
@@ -120,8 +124,8 @@ def _renamed(handed: HandedIn, name: str, taken: dict[str, str]) -> list[str]:
         is_source = suffix_of(path) in UNIT_SUFFIXES
         return is_source and bool(symbols & words_of(text)) and not defines_main(text)
 
-    candidates = (path for path in _other_sources(handed) if path not in taken)
-    found = handed.distinct(filter(handed.holds_work, filter(holds_the_work, candidates)))
+    candidates = (path for path in _other_sources(submitted) if path not in taken)
+    found = submitted.distinct(filter(submitted.holds_work, filter(holds_the_work, candidates)))
     if len(found) == 1 and suffix_of(name) == ".c" and suffix_of(found[0]) in UNIT_SUFFIXES[1:]:
         raise Unusable(
             "ambiguous", f"Expected {name}, in C, and found {found[0]}, which is named as C++."

@@ -9,7 +9,7 @@ from grader.assignment.model import Assignment
 from grader.languages.c.select.outline import includes_of
 from grader.languages.c.select.program import select_program
 from grader.languages.c.select.required import select_required
-from grader.languages.c.select.submitted_files import HandedIn
+from grader.languages.c.select.submitted_files import SubmittedFiles
 from grader.records.submission import Submission, Unusable
 
 
@@ -20,11 +20,11 @@ def select_submission(
 
     `prefer_top` is for a student's working folder, where the file at the top is the one meant.
     """
-    handed = HandedIn(assignment, files)
+    submitted = SubmittedFiles(assignment, files)
     try:
-        return _select(handed, None, prefer_top)
+        return _select(submitted, None, prefer_top)
     except Unusable as unusable:
-        return replace(unusable.submission, rejected_digest=handed.digest_of_all_read)
+        return replace(unusable.submission, rejected_digest=submitted.digest_of_all_read)
 
 
 def select_file(
@@ -32,17 +32,17 @@ def select_file(
 ) -> Submission:
     """This file whatever its name, with what it needs from its folder."""
     try:
-        handed = HandedIn(assignment, {name: data})
+        submitted = SubmittedFiles(assignment, {name: data})
         headers = set(assignment.by_base_name(assignment.spec.build.headers))
-        quoted = [include.name for include in includes_of(handed.text(name)) if include.quoted]
+        quoted = [include.name for include in includes_of(submitted.text(name)) if include.quoted]
         if len(assignment.spec.submission.files) > 1 or not headers.issuperset(quoted):
             beside = cast(dict[str, bytes], list_beside())
-            handed = HandedIn(assignment, ChainMap({name: data}, beside))
-        return _select(handed, name, prefer_top=False)
+            submitted = SubmittedFiles(assignment, ChainMap({name: data}, beside))
+        return _select(submitted, name, prefer_top=False)
     except Unusable as unusable:
         return unusable.submission
 
 
-def _select(handed: HandedIn, given: str | None, prefer_top: bool) -> Submission:
-    select = select_required if handed.spec.submission.files else select_program
-    return select(handed, given=given, prefer_top=prefer_top)
+def _select(submitted: SubmittedFiles, given: str | None, prefer_top: bool) -> Submission:
+    select = select_required if submitted.spec.submission.files else select_program
+    return select(submitted, given=given, prefer_top=prefer_top)

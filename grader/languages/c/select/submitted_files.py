@@ -29,7 +29,7 @@ _STANDARD_HEADERS = (
 )
 
 
-class HandedIn:
+class SubmittedFiles:
     def __init__(self, assignment: Assignment, files: Mapping[str, bytes]):
         self.spec = assignment.spec
         self._files = files
