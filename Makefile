@@ -27,6 +27,7 @@ test-all: install .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy grader benchmarks reference
 	for source in $(TYPED_APART); do $(BIN)/mypy $$source || exit; done
 
