@@ -5,7 +5,7 @@ from dataclasses import replace
 from grader.assignment.case_spec import CaseSpec, PartSpec
 from grader.assignment.model import Assignment
 from grader.assignment.spec import Policies
-from grader.basics.text import count_of, quoted
+from grader.basics.text import count_of, format_points, quoted
 from grader.records.outcome import CaseOutcome, Outcome, Verdict
 from grader.records.report import CaseReport, PartReport, Penalty, Report, Status
 
@@ -15,6 +15,8 @@ _STATUS_OF_PROBLEM = {
     "refused": Status.NEEDS_REVIEW,
     "error": Status.ERROR,
 }
+# A fault's own words are for staff: they may quote a hidden input or a path.
+_ERROR_FOR_STUDENT = "This score is not your grade. Try again, or tell the course staff."
 
 
 def score(assignment: Assignment, outcome: Outcome, command: str | None = None) -> Report:
@@ -75,6 +77,17 @@ def score(assignment: Assignment, outcome: Outcome, command: str | None = None) 
     )
 
 
+def for_the_record(report: Report) -> Report:
+    """The report as a class's grade, which waits for a person if points were left unchecked."""
+    if report.status is not Status.GRADED or not report.unchecked_points:
+        return report
+    reason = (
+        f"Cases worth {format_points(report.unchecked_points)} points were not run, because a "
+        "tool is missing where the class was graded."
+    )
+    return replace(report, status=Status.NEEDS_REVIEW, status_reason=reason)
+
+
 def student_view(report: Report, *, published: bool = False) -> Report:
     """The report without all that a student may not see yet. Nothing else decides this."""
 
@@ -89,6 +102,8 @@ def student_view(report: Report, *, published: bool = False) -> Report:
         advice=report.visible_advice if withheld else report.advice,
         withheld_cases=report.withheld_cases + withheld,
     )
+    if report.status is Status.ERROR:
+        return replace(view, status_reason=_ERROR_FOR_STUDENT)
     if any(case.outcome.verdict is Verdict.NEEDS_REVIEW for case in report.cases):
         return replace(view, status_reason=_review_reason([case.outcome for case in view.cases]))
     return view

@@ -7,20 +7,16 @@ from dataclasses import dataclass, replace
 from grader.assignment.model import Assignment
 from grader.basics.code_digest import whole_code_digest
 from grader.basics.storage import digest, write_atomically
-from grader.basics.text import format_points
 from grader.batch.folder import BatchFolder, StudentFiles
 from grader.batch.store import Examined, OutcomeStore, unpack
 from grader.batch.summary import Summary, summarise
 from grader.gradebook.book import entry_of
 from grader.intake.student import Student
 from grader.records.outcome import Outcome, Problem
-from grader.records.report import Report, Status
+from grader.records.report import Report
 from grader.render.gradescope import results_json
 from grader.render.html import report_html
-from grader.scoring import score, student_view
-
-# The fault's own words are for staff: they may quote a hidden input or a path.
-_ERROR_FOR_STUDENT = "The grader failed on this submission. That is not your fault: ask the staff."
+from grader.scoring import for_the_record, score, student_view
 
 
 @dataclass(frozen=True)
@@ -83,21 +79,12 @@ class PageWriter:
         return replace(shared, outcome=replace(shared.outcome, notes=notes))
 
     def _scored(self, outcome: Outcome) -> Report:
-        report = score(self._assignment, outcome, self._command)
-        if report.status is not Status.GRADED or not report.unchecked_points:
-            return report
-        reason = (
-            f"Cases worth {format_points(report.unchecked_points)} points were not run, because a "
-            "tool is missing where the class was graded."
-        )
-        return replace(report, status=Status.NEEDS_REVIEW, status_reason=reason)
+        return for_the_record(score(self._assignment, outcome, self._command))
 
     def _write_pages(
         self, files: StudentFiles, student: Student, report: Report, examined: Examined
     ) -> None:
         view = student_view(report, published=self._published)
-        if view.status is Status.ERROR:
-            view = replace(view, status_reason=_ERROR_FOR_STUDENT)
         highlighted = examined.current_highlighting
         own_page = report_html(view, student=student.name, highlighted=highlighted)
         staff_page = report_html(

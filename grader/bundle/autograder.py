@@ -20,11 +20,6 @@ from grader.scoring import score
 # What students type in their kit.
 COMMAND = "python3 check.py"
 ATTEMPTS = 2
-# A fault's own message may quote a hidden case, so it goes to the log that only staff see.
-FAULT = (
-    "The autograder failed. That is not your fault, and this score is not your grade. "
-    "Submit again, and tell the course staff if it happens again."
-)
 
 
 def prepare(root: Path) -> None:
@@ -53,9 +48,11 @@ def _examine(assignment: Assignment, upload: Path) -> Outcome:
             submission = read_submission(assignment, upload)
             # One command at a time, to stay within the default container's memory.
             return _grader_with_whole_toolchain(assignment).examine(submission, overlap=False)
-        except Exception:
+        except Exception as error:
+            # Only staff see the log.
             traceback.print_exc()
-    return Outcome(assignment.spec.seed, problem=Problem("error", FAULT))
+            fault = str(error)
+    return Outcome(assignment.spec.seed, problem=Problem("error", fault))
 
 
 def _grader_with_whole_toolchain(assignment: Assignment) -> Grader:

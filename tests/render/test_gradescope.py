@@ -106,7 +106,8 @@ def test_a_review_posts_the_points_so_far_and_says_so():
 def test_a_fault_of_ours_is_not_the_students():
     output = results(reports.stopped(Status.ERROR, "The disk is full."))["output"]
     assert output.startswith("Not final: staff must review\n")
-    assert "not of the submission. The disk is full." in output
+    assert "not of the submission. This score is not your grade." in output
+    assert "disk" not in output
 
 
 def test_an_empty_upload_explains_itself():
