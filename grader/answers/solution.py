@@ -1,4 +1,4 @@
-"""The kind of reference that is the instructor's own C or C++ solution."""
+"""The kind of reference that is the instructor's own solution."""
 
 from collections.abc import Sequence
 
@@ -8,16 +8,13 @@ from grader.assignment.values.rows import Rows
 from grader.authoring import ProgramInput, ProgramOutput
 from grader.basics.lazy import once
 from grader.errors import AssignmentError
-from grader.languages.c.build.build import Build, Built
-from grader.languages.c.build.prebuilt import Prebuilt
-from grader.languages.c.build.toolchain import SANITIZER_EXIT_STATUS
-from grader.languages.c.driver import Driver, Job, JobEnding, JobResult, Tool
-from grader.languages.c.select.selection import select_submission
 from grader.languages.endings import describe_job, describe_run
-from grader.languages.programs import Program, output_of
+from grader.languages.jobs import Driver, Job, JobEnding, JobResult
+from grader.languages.programs import output_of
+from grader.languages.protocol import Builder, BuildResult, Runnable
+from grader.languages.registry import select_submission
 from grader.records.submission import Submission
 
-_UNDEFINED = b": runtime error: "
 _MEMORY_FAULT = NoAnswer("the solution has a memory error or undefined behaviour there")
 # Calls are given up on when so many in a row fail.
 MAX_FAILURES_IN_A_ROW = 60
@@ -36,60 +33,53 @@ def model_solution(assignment: Assignment) -> Submission:
 
 
 class SolutionReference:
-    """Gives no answer where the solution crashes, hangs, is slow, or upsets the sanitizers."""
+    """The model solution as a reference: no answer where it crashes, is slow or has a fault."""
 
-    def __init__(self, prebuilt: Prebuilt) -> None:
-        self._prebuilt = prebuilt
-        self._spec = prebuilt.assignment.spec
+    def __init__(self, assignment: Assignment, builder: Builder) -> None:
+        self._assignment = assignment
+        self._builder = builder
+        self._spec = assignment.spec
 
     def answer_calls(self, rows: Sequence[bytes], *, independent: bool) -> list[bytes | NoAnswer]:
-        answers = self._call_each(rows, independent, self._binary(self._build.module), "plain")
-        if self._prebuilt.tools.has_sanitizers and (module := self._build.sanitized_module):
+        driver, memory = self._build.driver(), self._build.memory
+        if independent:
+            # An input must leave room for a slower student, so it gets the short limit at once.
+            driver.timed_out_groups.add("solution")
+        answers = self._call_each(driver, rows, independent, strict=False)
+        if memory and (checked := memory.strict_driver()):
             answered = [n for n, answer in enumerate(answers) if isinstance(answer, bytes)]
-            again = self._call_each([rows[n] for n in answered], independent, module, "sanitizers")
+            again = self._call_each(checked, [rows[n] for n in answered], independent, strict=True)
             for number, answer in zip(answered, again, strict=True):
                 if isinstance(answer, NoAnswer):
                     answers[number] = answer
         return answers
 
     def answer_run(self, given: ProgramInput) -> ProgramOutput | NoAnswer:
-        run = self._prebuilt.author_session.run
-        execution = Program(self._spec, run, self._binary(self._build.program)).run(given)
+        program, memory = self._build.program(), self._build.memory
+        if isinstance(program, BuildResult):
+            raise _not_built(program)
+        execution = program.run(given)
         if ending := describe_run(execution, self._spec.limits):
             return NoAnswer(f"the solution {ending[1]}")
-        if self._prebuilt.tools.has_sanitizers and (binary := self._build.sanitized_program):
-            log = Program(self._spec, run, binary, "sanitizers").run(given).stderr
-            if _UNDEFINED in log or b"ERROR: AddressSanitizer" in log:
-                return _MEMORY_FAULT
-        return output_of(execution)
+        return _MEMORY_FAULT if memory and memory.finds_fault(given) else output_of(execution)
 
     @once
-    def _build(self) -> Build:
-        solution = model_solution(self._prebuilt.assignment)
-        build = Build(
-            self._prebuilt, self._prebuilt.author_session.make, solution.sources, solution.units
-        )
-        if solution.units:
-            self._binary(build.objects)
+    def _build(self) -> Runnable:
+        session = self._builder.author_session
+        build = self._builder.build(model_solution(self._assignment), session.run, session.make)
+        if not build.result.built:
+            raise _not_built(build.result)
         return build
 
-    @staticmethod
-    def _binary(built: Built) -> bytes:
-        if built.binary is None:
-            raise AssignmentError(f"The model solution does not build:\n{built.output}")
-        return built.binary
-
     def _call_each(
-        self, rows: Sequence[bytes], independent: bool, module: bytes, tool: Tool
+        self, driver: Driver, rows: Sequence[bytes], independent: bool, strict: bool
     ) -> list[bytes | NoAnswer]:
-        driver = Driver(self._prebuilt, self._prebuilt.author_session.run, module, tool, halts=True)
-        if independent and tool == "plain":
-            # An input must leave room for a slower student, so it gets the short limit at once.
-            driver.timed_out_groups.add("solution")
         answers: list[bytes | NoAnswer] = []
         failures_in_a_row = 0
         while len(answers) < len(rows):
-            replies, failure = self._until_failure(driver, rows[len(answers) :], independent, tool)
+            replies, failure = self._until_failure(
+                driver, rows[len(answers) :], independent, strict
+            )
             answers += replies
             failures_in_a_row = 1 if replies else failures_in_a_row + 1
             if failure is not None:
@@ -98,18 +88,22 @@ class SolutionReference:
         return answers
 
     def _until_failure(
-        self, driver: Driver, rows: Sequence[bytes], independent: bool, tool: Tool
+        self, driver: Driver, rows: Sequence[bytes], independent: bool, strict: bool
     ) -> tuple[list[bytes], NoAnswer | None]:
         [result] = driver.run([Job(Rows.of(rows).data, "solution", independent)])
         replies = list(result.replies)
         if result.ending is JobEnding.FINISHED:
             return replies, None
-        return replies, self._refusal(result, tool)
+        return replies, self._refusal(result, strict)
 
-    def _refusal(self, result: JobResult, tool: Tool) -> NoAnswer:
-        if tool == "sanitizers" and result.exit_status == SANITIZER_EXIT_STATUS:
+    def _refusal(self, result: JobResult, strict: bool) -> NoAnswer:
+        if strict and result.ending is JobEnding.EXITED:
             return _MEMORY_FAULT
         _, words = describe_job(result, self._spec.limits) or (None, "")
         if result.ending is JobEnding.TIMED_OUT:
             words = "is too slow there: speed it up, or raise `limits.call_cpu_seconds`"
         return NoAnswer(f"the solution {words}")
+
+
+def _not_built(result: BuildResult) -> AssignmentError:
+    return AssignmentError(f"The model solution does not build:\n{result.output}")

@@ -8,6 +8,7 @@ from typing import Any
 from grader.assignment.consistency import check_consistency
 from grader.assignment.model import Assignment
 from grader.assignment.spec import AssignmentSpec
+from grader.assignment.suffixes import SOURCE_SUFFIXES
 from grader.assignment.yaml_text import Document, Location, read_document, validate
 from grader.basics.resources import BUILT_IN_ASSIGNMENTS
 from grader.basics.text import decode_saved_text, did_you_mean
@@ -16,7 +17,6 @@ from grader.errors import AssignmentError
 SPEC_FILE = "assignment.yaml"
 MAX_FILE_BYTES = 64 << 20
 MAX_FILES = 2000
-_SOURCE_SUFFIXES = {".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".py", ".j2"}
 # What `make` leaves in a starter folder: ELF and Mach-O.
 _BUILT_FILE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
@@ -158,7 +158,7 @@ def _content(path: Path) -> bytes:
         content = path.read_bytes()
     except OSError as error:
         raise AssignmentError(f"{path} cannot be read: {error.strerror}") from None
-    if path.suffix in _SOURCE_SUFFIXES:
+    if path.suffix in (*SOURCE_SUFFIXES, ".j2"):
         return decode_saved_text(content)[0].replace("\r\n", "\n").encode()
     return content
 

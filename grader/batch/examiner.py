@@ -8,7 +8,7 @@ from grader.assignment.model import Assignment
 from grader.batch.store import Examined, pack
 from grader.engine.grader import Grader
 from grader.errors import SandboxError
-from grader.languages.c.select.selection import select_submission
+from grader.languages.registry import select_submission
 from grader.records.outcome import Toolchain
 from grader.records.submission import Submission
 from grader.sandbox.choose import choose_sandbox

@@ -9,13 +9,7 @@ from grader.assignment.loader import load_assignment
 from grader.assignment.model import Assignment
 from grader.basics.storage import write_atomically
 from grader.basics.text import format_points
-from grader.bundle.contents import (
-    bundle_contents,
-    compilers,
-    inside,
-    rendered,
-    verbatim,
-)
+from grader.bundle.contents import bundle_contents, compilers, inside, rendered, verbatim
 from grader.bundle.kit_assignment import kit_assignment_files
 from grader.bundle.leaks import Disclosure, find_leaks
 from grader.bundle.manifest import HARNESS
@@ -23,7 +17,7 @@ from grader.bundle.model_solution import require_model_to_pass
 from grader.bundle.phrases import phrases
 from grader.engine.grader import Grader
 from grader.errors import AssignmentError, UsageError
-from grader.languages.c.select.selection import select_submission
+from grader.languages.registry import select_submission
 from grader.sandbox.protocol import Sandbox
 from grader.scoring import score
 

@@ -14,7 +14,7 @@ from grader.basics.cores import usable_cores
 from grader.basics.text import count_of, printable
 from grader.engine.grader import Grader
 from grader.errors import AssignmentError
-from grader.languages.c.mutants.generate import Mutant, mutants_of
+from grader.languages.source_records import Mutant
 
 _LISTED = {
     MutantStatus.CAUGHT_BY_HIDDEN: (
@@ -37,7 +37,7 @@ def report_mutants(grader: Grader, jobs: int | None) -> int:
     mutants = [
         mutant
         for file, text in model.sources.items()
-        for mutant in mutants_of(file, text, spare_main=not runs_main)
+        for mutant in grader.language.mutants(file, text, spare_main=not runs_main)
     ]
     with _progress() as on_progress:
         statuses = MutantGrader(grader, model, jobs or usable_cores(), on_progress).statuses_of(

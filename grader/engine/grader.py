@@ -22,9 +22,10 @@ from grader.basics.lazy import once
 from grader.basics.storage import cached, digest
 from grader.basics.text import did_you_mean, printable
 from grader.errors import SandboxError, UsageError
+from grader.judging.context import Context
 from grader.judging.examination import Examination
-from grader.languages.c.build.build import Build
-from grader.languages.c.build.prebuilt import Prebuilt
+from grader.judging.scheduler import judge_cases
+from grader.languages.registry import language_for
 from grader.records.outcome import Outcome, TextFile, Toolchain
 from grader.records.submission import Submission
 from grader.sandbox.protocol import Sandbox
@@ -43,7 +44,10 @@ _FEEDBACK_FAILED = (
 
 
 class Grader:
-    """Threads may share one. Whatever does not depend on a submission is made once."""
+    """One assignment, made ready in one sandbox, that turns submissions into outcomes.
+
+    Whatever does not depend on a submission is made once. Threads may share a Grader.
+    """
 
     def __init__(
         self,
@@ -60,14 +64,15 @@ class Grader:
         self.assignment = assignment
         self.sandbox = sandbox
         self.seed = spec.seed if seed is None else seed
-        self.prebuilt = Prebuilt(assignment, sandbox)
+        self.language = language_for(spec)
+        self.builder = self.language.builder(assignment, sandbox)
         self.modules = Modules(assignment)
         self._strict = strict or bool(os.environ.get("GRADER_DEBUG"))
 
     @once
     def toolchain(self) -> Toolchain:
-        with self.prebuilt.author_session.kept_open():
-            return self.prebuilt.tools.toolchain
+        with self.builder.author_session.kept_open():
+            return self.builder.toolchain
 
     @once
     def fingerprint(self) -> str:
@@ -83,7 +88,7 @@ class Grader:
             return PythonReference(self.modules, signatures_of(spec))
         from grader.answers.solution import SolutionReference
 
-        return SolutionReference(self.prebuilt)
+        return SolutionReference(self.assignment, self.builder)
 
     @once
     def variants(self) -> Variants:
@@ -101,7 +106,7 @@ class Grader:
             return self._answer_book.prepared(self.assignment, OutputJudge(spec, self.modules))
 
         def make() -> bytes:
-            with self.prebuilt.author_session.kept_open():
+            with self.builder.author_session.kept_open():
                 return pickle.dumps(self.preparer().everything())
 
         key = self._inputs_key if spec.reference.python else self.fingerprint
@@ -122,7 +127,7 @@ class Grader:
     def answered(self, case_name: str) -> list[CaseValues]:
         """One case's inputs and expected outputs as Python values, whatever ails other cases."""
         [case] = self.cases_named(case_name)
-        with self.prebuilt.author_session.kept_open():
+        with self.builder.author_session.kept_open():
             if case.kind == "program":
                 return [CaseValues("", run.given, run.output) for run in self.preparer().runs(case)]
             table = self.preparer().table(case)
@@ -131,10 +136,10 @@ class Grader:
     def prepare(self) -> None:
         """Does now what the first submission would otherwise wait for."""
         with (
-            self.prebuilt.author_session.kept_open(),
+            self.builder.author_session.kept_open(),
             ThreadPoolExecutor(_OVERLAPPING_STEPS) as pool,
         ):
-            steps = [lambda: self.prepared, lambda: self.toolchain, *self.prebuilt.steps()]
+            steps = [lambda: self.prepared, lambda: self.toolchain, *self.builder.preparations()]
             for step in [pool.submit(step) for step in steps]:
                 step.result()
 
@@ -161,16 +166,16 @@ class Grader:
         )
         if submission.problem is not None:
             return outcome
-        steps = [lambda: self.prepared, *self.prebuilt.steps()]
+        steps = [lambda: self.prepared, *self.builder.preparations()]
         pool = ThreadPoolExecutor(len(steps) + _OVERLAPPING_STEPS) if overlap else None
         # The sessions are left first, which ends whatever the pool's threads still wait for.
-        with pool or nullcontext(), self.prebuilt.author_session.kept_open():
+        with pool or nullcontext(), self.builder.author_session.kept_open():
             ahead = [pool.submit(step) for step in steps] if pool else []
             with self.sandbox.session() as session:
-                build = Build(self.prebuilt, session.run, submission.sources, submission.units)
+                build = self.builder.build(submission, session.run)
                 judge = OutputJudge(self.assignment.spec, self.modules)
-                examination = Examination(build, lambda: self.prepared, judge, pool)
-                examination.run(cases, first_failure=first_failure)
+                context = Context(self.assignment, build, lambda: self.prepared, judge, pool)
+                examination = judge_cases(context, cases, first_failure=first_failure)
                 for step in ahead:
                     step.result()
                 outcome = replace(outcome, protections=session.protections)
@@ -182,8 +187,8 @@ class Grader:
     def object_digest(self, submission: Submission) -> str | None:
         """Equal for sources that compile to the same code. None if it does not compile."""
         with self.sandbox.session() as session:
-            build = Build(self.prebuilt, session.run, submission.sources, submission.units)
-            return build.optimised_digest()
+            build = self.builder.build(submission, session.run)
+            return build.code_digest()
 
     def cases_named(self, only: str | None) -> Sequence[CaseSpec]:
         """The case of just this name; or else those of this tag, or whose name holds the text."""
@@ -203,26 +208,28 @@ class Grader:
     def _conclude(
         self, outcome: Outcome, examination: Examination, cases: Sequence[CaseSpec], feedback: bool
     ) -> Outcome:
-        compiled, link = examination.build.objects, examination.failed_link
+        result, found = examination.build.result, examination.outcomes
         outcome = replace(
             outcome,
             notes=(*outcome.notes, *examination.notes),
-            diagnostics=(link.diagnostics if link else ()) + compiled.diagnostics,
-            compiler_output=compiled.output + (link.output if link else ""),
-            built=not compiled.failed and link is None,
-            warned=compiled.warned,
+            diagnostics=result.diagnostics,
+            compiler_output=result.output,
+            built=result.built,
+            warned=result.warned,
         )
         failed = any(each.verdict.failed for each in examination.outcomes.values())
         if feedback and failed and outcome.built:
             try:
-                advice, visible = self._explainer.explain(examination, cases)
-                outcome = replace(outcome, advice=tuple(advice), visible_advice=tuple(visible))
+                told = self._explainer.explain(examination, cases)
+                found = told.outcomes
+                outcome = replace(
+                    outcome, advice=tuple(told.advice), visible_advice=tuple(told.visible_advice)
+                )
             except Exception as error:
                 # The verdicts stand, so a fault in explaining them must not cost the grade.
                 if self._strict or isinstance(error, SandboxError):
                     raise
                 outcome = replace(outcome, notes=(*outcome.notes, _FEEDBACK_FAILED))
-        found = examination.outcomes
         return replace(outcome, cases=tuple(found[c.name] for c in cases if c.name in found))
 
     @once

@@ -167,7 +167,7 @@ class Advisor:
             f" (wrong in {wrong:,} of {count_of(len(trials), 'run')})" if len(trials) > 1 else ""
         )
         best = self._best_case(cases)
-        matching = mistakes_in_runs(self._spec, self._variants, programs.judge, tag, trials)
+        matching = mistakes_in_runs(self._spec, self._variants, programs.output_judge, tag, trials)
         if mistake := _the_one(matching, allowed):
             return [
                 Advice(tag, "mistake", mistake.name, f"{mistake.says}{extent}.", mistake.hint, best)

@@ -14,10 +14,9 @@ from grader.feedback.shrinking import shrink_call, shrink_run
 from grader.judging.examination import Examination
 from grader.judging.examples import call_example, call_text
 from grader.judging.program_cases import ProgramCases
-from grader.judging.tool_runs import explain_crashed_call, explain_crashed_run
 from grader.judging.trials import CallTrial
-from grader.languages.c.driver import JobEnding, JobResult
-from grader.records.outcome import Finding, Verdict
+from grader.languages.jobs import JobEnding, JobResult
+from grader.records.outcome import CaseOutcome, Finding, Verdict
 
 # For each function or tag, and for its visible and hidden cases apart.
 MAX_SHRUNK = 2
@@ -37,12 +36,15 @@ class _Counterexample:
 
 
 class CallCounterexamples:
+    """Better examples for failed function cases, gathered in `improved` by case."""
+
     def __init__(self, examination: Examination, prober: Prober, reproducer: Reproducer) -> None:
         self._examination = examination
         self._spec = examination.spec
         self._signatures = list(examination.signatures.values())
         self._prober = prober
         self._reproducer = reproducer
+        self.improved: dict[str, CaseOutcome] = {}
         self._spent: Counter[tuple[str, str, bool]] = Counter()
 
     def improve(self, trials: Sequence[CallTrial]) -> None:
@@ -122,14 +124,16 @@ class CallCounterexamples:
             reproduction=files,
             reproduction_command=self._spec.reproducer_command if files else "",
         )
-        outcomes = self._examination.outcomes
-        outcomes[trial.case.name] = replace(outcomes[trial.case.name], example=example)
+        self.improved[trial.case.name] = replace(self._outcome(trial), example=example)
         self._explain_crash(trial, b"".join(row + END for row in (*earlier, call.row)))
 
     def _explain_crash(self, trial: CallTrial, rows: bytes) -> None:
         if trial.verdict is Verdict.CRASHED and self._may("explain", trial, MAX_CRASHES_EXPLAINED):
-            findings = explain_crashed_call(self._examination.build, rows)
-            _add_findings(self._examination, trial.case.name, findings)
+            findings = self._examination.build.explain_calls(rows)
+            self.improved[trial.case.name] = _with_findings(self._outcome(trial), findings)
+
+    def _outcome(self, trial: CallTrial) -> CaseOutcome:
+        return self.improved.get(trial.case.name) or self._examination.outcomes[trial.case.name]
 
     def _may(self, work: str, trial: CallTrial, most: int) -> bool:
         key = (work, self._spec.tag_of(trial.case), trial.case.visible)
@@ -139,7 +143,9 @@ class CallCounterexamples:
 
 def improve_runs(
     examination: Examination, programs: ProgramCases, modules: Modules, reference: Reference
-) -> None:
+) -> dict[str, CaseOutcome]:
+    """The outcomes of program cases that have a smaller example, or the line of their crash."""
+    improved: dict[str, CaseOutcome] = {}
     shrunk: set[tuple[str, bool]] = set()
     crashes: dict[bool, tuple[Finding, ...]] = {}
     for case in examination.spec.cases:
@@ -147,22 +153,23 @@ def improve_runs(
         if failure is None or not (case.points or case.required):
             continue
         key = (examination.spec.tag_of(case), case.visible)
+        outcome = examination.outcomes[case.name]
         if failure.expected.generated and failure.verdict in _REPEATABLE and key not in shrunk:
             shrunk.add(key)
             small = shrink_run(programs, modules, reference, case, failure)
             if small is not failure:
-                outcome = examination.outcomes[case.name]
                 summary = outcome.summary.replace(failure.complaint, small.complaint)
                 example = replace(small.example, shrunk=True)
-                examination.outcomes[case.name] = replace(outcome, summary=summary, example=example)
+                outcome = replace(outcome, summary=summary, example=example)
         if failure.verdict is Verdict.CRASHED and case.visible not in crashes:
-            crashes[case.visible] = explain_crashed_run(examination.build, failure.expected.given)
-            _add_findings(examination, case.name, crashes[case.visible])
+            crashes[case.visible] = examination.build.explain_run(failure.expected.given)
+            outcome = _with_findings(outcome, crashes[case.visible])
+        improved[case.name] = outcome
+    return improved
 
 
-def _add_findings(examination: Examination, name: str, findings: tuple[Finding, ...]) -> None:
-    outcome = examination.outcomes[name]
-    examination.outcomes[name] = replace(outcome, findings=findings + outcome.findings)
+def _with_findings(outcome: CaseOutcome, findings: tuple[Finding, ...]) -> CaseOutcome:
+    return replace(outcome, findings=findings + outcome.findings)
 
 
 def _shortest_failing_call(trial: CallTrial) -> int:

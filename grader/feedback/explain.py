@@ -1,6 +1,6 @@
 """The whole of the feedback on one examination."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.answers.reference import Reference
@@ -12,21 +12,31 @@ from grader.feedback.counterexamples import CallCounterexamples, improve_runs
 from grader.feedback.probing import Prober
 from grader.feedback.reproducer import Reproducer
 from grader.judging.examination import Examination
-from grader.records.outcome import Advice, Verdict
+from grader.records.outcome import Advice, CaseOutcome, Verdict
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """What feedback found. It changes no verdict."""
+
+    # Every judged case, by name, with the best example and findings that there are.
+    outcomes: Mapping[str, CaseOutcome]
+    advice: Sequence[Advice]
+    # The same, drawn from visible cases alone.
+    visible_advice: Sequence[Advice]
 
 
 @dataclass(frozen=True)
 class Explainer:
+    """One assignment's means of explaining failures."""
+
     modules: Modules
     reference: Reference
     variants: Variants
     reproducer: Reproducer
 
-    def explain(
-        self, examination: Examination, cases: Sequence[CaseSpec]
-    ) -> tuple[list[Advice], list[Advice]]:
-        """Improves the examples in place. Returns advice from all cases, and from visible ones."""
-        prober = None
+    def explain(self, examination: Examination, cases: Sequence[CaseSpec]) -> Feedback:
+        outcomes, prober = dict(examination.outcomes), None
         if functions := examination.functions:
             prober = Prober(functions.driver, self.reference)
             counterexamples = CallCounterexamples(examination, prober, self.reproducer)
@@ -35,25 +45,34 @@ class Explainer:
             ]
             for shown in (True, False):
                 counterexamples.improve([trial for trial in trials if trial.case.visible is shown])
-            _withdraw_unreliable_reproductions(examination, cases)
+            outcomes |= counterexamples.improved
+            outcomes |= _without_unreliable_reproductions(
+                replace(examination, outcomes=outcomes), cases
+            )
         if examination.programs:
-            improve_runs(examination, examination.programs, self.modules, self.reference)
+            outcomes |= improve_runs(
+                examination, examination.programs, self.modules, self.reference
+            )
+        examination = replace(examination, outcomes=outcomes)
         advisor = Advisor(examination, self.modules, self.reference, self.variants, prober)
         advice = advisor.advise(cases)
         visible = [case for case in cases if case.visible]
-        return advice, advice if len(visible) == len(cases) else advisor.advise(visible, advice)
+        told = advice if len(visible) == len(cases) else advisor.advise(visible, advice)
+        return Feedback(outcomes, advice, told)
 
 
-def _withdraw_unreliable_reproductions(examination: Examination, cases: Sequence[CaseSpec]) -> None:
+def _without_unreliable_reproductions(
+    examination: Examination, cases: Sequence[CaseSpec]
+) -> dict[str, CaseOutcome]:
     """What a memory error makes wrong here may come out right on the student's machine."""
     outcomes, spec = examination.outcomes, examination.spec
     faulty = [case for case in cases if outcomes[case.name].verdict is Verdict.MEMORY_ERROR]
-    if not faulty or examination.functions is None:
-        return
-    for case in cases:
+    changed = {}
+    for case in cases if faulty else ():
         outcome, tag = outcomes[case.name], spec.tag_of(case)
-        involved = {tag, *examination.functions.uses.get(tag, ())}
+        involved = {tag, *examination.build.callees.get(tag, ())}
         tainted = any(spec.tag_of(f) in involved and case.may_show(f) for f in faulty)
         if tainted and outcome.verdict is Verdict.WRONG_ANSWER and outcome.example:
             example = replace(outcome.example, reproduction=(), reproduction_command="")
-            outcomes[case.name] = replace(outcome, example=example)
+            changed[case.name] = replace(outcome, example=example)
+    return changed

@@ -7,7 +7,7 @@ from grader.answers.reference import Reference
 from grader.assignment.values.rows import Rows
 from grader.assignment.values.shapes import Signature
 from grader.judging.trials import differing_outputs
-from grader.languages.c.driver import Driver, Job, JobEnding, JobResult
+from grader.languages.jobs import Driver, Job, JobEnding, JobResult
 
 # A probe that times out is not asked again with the full limit.
 GROUP = "probes"

@@ -45,8 +45,8 @@ def _through_callees(examination: Examination, advice: Sequence[Advice]) -> list
         callees = [
             callee
             for callee in broken
-            if callee in functions.uses.get(each.tag, ())
-            and each.tag not in functions.uses.get(callee, ())
+            if callee in examination.build.callees.get(each.tag, ())
+            and each.tag not in examination.build.callees.get(callee, ())
             and (each.tag, callee) not in settled
         ]
         if not callees or each.kind == "consequence" or verdicts[each] in _OWN_FAULTS:

@@ -15,7 +15,7 @@ from grader.feedback.probing import AnsweredCall, Prober, last_reply
 from grader.feedback.simpler import simpler_inputs
 from grader.judging.program_cases import ProgramCases, RunTrial
 from grader.judging.trials import differing_outputs
-from grader.languages.c.driver import JobEnding
+from grader.languages.jobs import JobEnding
 
 MAX_CALL_ROUNDS = 40
 CALLS_IN_A_ROUND = 48

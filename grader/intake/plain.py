@@ -5,18 +5,13 @@ import re
 from dataclasses import replace
 
 from grader.assignment.model import Assignment
+from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
 from grader.intake.archives import is_archive, without_archive_suffix
 from grader.intake.attempt import Attempt, Layout
 from grader.intake.student import Person
 from grader.intake.tree import OUTSIDE, File, Folder, Node
 from grader.languages.c.select.outline import defines_main
-from grader.languages.file_names import (
-    HEADER_SUFFIXES,
-    UNIT_SUFFIXES,
-    could_be,
-    split_name,
-    suffix_of,
-)
+from grader.languages.file_names import could_be, split_name, suffix_of
 from grader.languages.source_text import MAX_SOURCE_MB, convert_source
 from grader.records.submission import Unusable
 

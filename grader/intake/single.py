@@ -9,7 +9,7 @@ from grader.errors import UsageError
 from grader.intake.archives import is_archive
 from grader.intake.gather import Files, gather_upload, gather_working_folder
 from grader.intake.tree import Node, disk_file, disk_folder, tidy_name
-from grader.languages.c.select.selection import select_file, select_submission
+from grader.languages.registry import language_for, select_submission
 from grader.records.submission import Submission, Unusable
 
 
@@ -34,7 +34,9 @@ def read_submission(assignment: Assignment, path: Path | None) -> Submission:
             return read_upload(assignment, [file])
         beside = disk_folder(path.parent.resolve(), own_folder)
         data = Files({file.name: file})[file.name]
-        return select_file(assignment, file.name, data, lambda: gather_working_folder(beside))
+        return language_for(assignment.spec).select_file(
+            assignment, file.name, data, lambda: gather_working_folder(beside)
+        )
     except Unusable as unusable:
         return unusable.submission
 

@@ -1,12 +1,15 @@
 """The verdict on a memory case, from what the tools found in the cases that it repeats."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from grader.assignment.case_spec import CaseSpec
-from grader.judging.tool_runs import ToolRun
-from grader.languages.c.build.build import Build
-from grader.languages.c.memory.logs import MemoryFault
+from grader.assignment.spec import AssignmentSpec
+from grader.judging.case_kind import CaseKind
+from grader.judging.context import Context
+from grader.judging.function_cases import refusal
+from grader.languages.memory_tools import CallSample, MemoryFault, MemoryTools, ToolRun
 from grader.records.outcome import CaseOutcome, Finding, Verdict
 
 MAX_FINDINGS = 4
@@ -20,13 +23,77 @@ NOT_WORTH_REPEATING = frozenset(Verdict) - {
 }
 
 
-def judge_memory(
-    build: Build, case: CaseSpec, runs: Sequence[ToolRun], outcomes: Mapping[str, CaseOutcome]
+class MemoryCases(CaseKind):
+    """The judge of memory cases, which repeats other cases' inputs under the memory tools."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        assert context.build.memory is not None
+        self._tools = context.build.memory
+        self._begun: list[Callable[[], ToolRun]] | None = None
+
+    @staticmethod
+    def depends_on(case: CaseSpec, spec: AssignmentSpec) -> Sequence[CaseSpec]:
+        return spec.repeated_by(case)
+
+    def begin(self, cases: Sequence[CaseSpec]) -> None:
+        self._begun = self._start_calls(self._repeated([c for c in cases if c.function]))
+
+    def judge(self, cases: Sequence[CaseSpec]) -> Iterator[CaseOutcome]:
+        if self._begun is None:
+            self.begin(cases)
+        runs, self._begun = [result() for result in self._begun or ()], None
+        runs += self._repeat_runs(self._repeated([case for case in cases if not case.function]))
+        for case in cases:
+            refused = refusal(self.context, case) if case.function else None
+            yield refused or _outcome(self.context, self._tools, case, runs)
+
+    def _repeated(self, cases: Sequence[CaseSpec]) -> list[CaseSpec]:
+        """The cases that these repeat, visible ones first."""
+        spec = self.context.spec
+        names = {other.name for case in cases for other in spec.repeated_by(case)}
+        return sorted((c for c in spec.cases if c.name in names), key=lambda c: not c.visible)
+
+    def _is_worth_repeating(self, case: CaseSpec) -> bool:
+        return self.context.outcomes[case.name].verdict not in NOT_WORTH_REPEATING
+
+    def _start_calls(self, cases: Sequence[CaseSpec]) -> list[Callable[[], ToolRun]]:
+        """What is repeated depends on visible cases alone: the others may still be running."""
+        context, tag_of = self.context, self.context.spec.tag_of
+        cases = [case for case in cases if refusal(context, case) is None]
+        troubled = {tag_of(c) for c in cases if c.visible and not self._is_worth_repeating(c)}
+        chosen = [
+            case
+            for case in cases
+            if (self._is_worth_repeating(case) if case.visible else tag_of(case) not in troubled)
+        ]
+        if not chosen:
+            return []
+        tables = [(case, context.prepared().tables[case.name]) for case in chosen]
+
+        def start(tool: str) -> Callable[[], ToolRun]:
+            samples = [CallSample(case, t.samples[tool], t.independent) for case, t in tables]
+            return context.start(partial(self._tools.repeat_calls, tool, samples))
+
+        # The last tool is the slowest to start, so it goes first.
+        return [start(tool) for tool in reversed(self._tools.present)][::-1]
+
+    def _repeat_runs(self, cases: Sequence[CaseSpec]) -> list[ToolRun]:
+        inputs = [
+            (case.name, run.given)
+            for case in filter(self._is_worth_repeating, cases)
+            for run in self.context.prepared().runs[case.name]
+        ]
+        return [self._tools.repeat_runs(tool, inputs) for tool in self._tools.present if inputs]
+
+
+def _outcome(
+    context: Context, tools: MemoryTools, case: CaseSpec, runs: Sequence[ToolRun]
 ) -> CaseOutcome:
-    spec = build.prebuilt.assignment.spec
+    spec, outcomes = context.spec, context.outcomes
     repeated = [other.name for other in spec.repeated_by(case)]
     subject = spec.tag_of(case) if case.function else "The program"
-    if findings := _findings(build, case, repeated, runs):
+    if findings := _findings(context, case, repeated, runs):
         first = findings[0]
         summary = f"{first.place or ('' if case.function else subject)} {first.message}.".strip()
         return CaseOutcome(
@@ -38,7 +105,7 @@ def judge_memory(
     if not passed:
         summary = f"{subject} earns this once it passes another case."
         return CaseOutcome(case.name, Verdict.NOT_REACHED, summary)
-    if absent := build.prebuilt.tools.absent_memory_tools:
+    if absent := tools.absent:
         summary = f"Not run with {' or '.join(absent)}: not installed here."
         return CaseOutcome(case.name, Verdict.NOT_RUN, summary)
     # A fault that is charged to another function shows that the tool was at work here too.
@@ -54,20 +121,22 @@ def judge_memory(
 
 
 def _findings(
-    build: Build, case: CaseSpec, repeated: Sequence[str], runs: Sequence[ToolRun]
+    context: Context, case: CaseSpec, repeated: Sequence[str], runs: Sequence[ToolRun]
 ) -> tuple[Finding, ...]:
-    spec = build.prebuilt.assignment.spec
+    spec = context.spec
     cases = {other.name: other for other in spec.cases}
     symbol = spec.tag_of(case)
     by_place: dict[object, Finding] = {}
     for name, fault in _faults(runs, repeated):
         finding = fault.finding
         if case.function is not None:
-            if _charged_to(build, cases[name], fault, runs) not in (symbol, None):
+            if _charged_to(spec, cases[name], fault, runs) not in (symbol, None):
                 continue
             if finding.file is None:
                 message = f"{symbol} {finding.message}"
-                finding = build.listing.at_definition(replace(finding, message=message), symbol)
+                finding = context.build.listing.at_definition(
+                    replace(finding, message=message), symbol
+                )
         by_place.setdefault((finding.file, finding.line), finding)
     return tuple(by_place.values())[:MAX_FINDINGS]
 
@@ -77,14 +146,13 @@ def _faults(runs: Sequence[ToolRun], names: Sequence[str]) -> Iterator[tuple[str
 
 
 def _charged_to(
-    build: Build, case: CaseSpec, fault: MemoryFault, runs: Sequence[ToolRun]
+    spec: AssignmentSpec, case: CaseSpec, fault: MemoryFault, runs: Sequence[ToolRun]
 ) -> str | None:
     """The function that pays. None when it has no memory case, so that any other one does.
 
     A function that calls a faulty one does not pay again. One that makes a sound function fail,
     by what it passes, does: the callee is then clean in its own cases.
     """
-    spec = build.prebuilt.assignment.spec
     checked = {spec.tag_of(other): other for other in spec.cases if other.memory}
     called = spec.called_by(case)
     entry = next((name for name in reversed(fault.functions) if name in called), spec.tag_of(case))

@@ -1,19 +1,20 @@
 """Running program cases, and giving each its verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from grader.answers.comparing import Comparison, OutputJudge
+from grader.answers.comparing import Comparison
 from grader.answers.tables import ExpectedRun
 from grader.assignment.case_spec import CaseSpec
+from grader.basics.lazy import once
 from grader.basics.storage import digest
 from grader.basics.text import printable
+from grader.judging.case_kind import CaseKind
+from grader.judging.context import Context
 from grader.judging.examples import run_example
-from grader.languages.c.build.build import Build
-from grader.languages.c.build.rewriting import string_literals
-from grader.languages.c.driver import Tool
 from grader.languages.endings import describe_run
 from grader.languages.programs import Program, output_of
+from grader.languages.protocol import BuildResult
 from grader.records.outcome import CaseOutcome, Example, Verdict
 from grader.sandbox.protocol import Execution
 
@@ -35,29 +36,44 @@ class RunTrial:
         return run_example(expected.given, expected.output.stdout, self.execution, self.comparison)
 
 
-def program_of(build: Build, binary: bytes, tool: Tool = "plain") -> Program:
-    spec = build.prebuilt.assignment.spec
-    any_case = spec.policies.file_names_ignore_case
-    literals = string_literals(build.listing.sources.values()) if any_case else set()
-    return Program(spec, build.run, binary, tool, literals)
+class ProgramCases(CaseKind):
+    """The judge of program cases. It keeps each case's runs for feedback."""
 
-
-class ProgramCases:
-    def __init__(self, build: Build, binary: bytes, judge: OutputJudge) -> None:
-        self.judge = judge
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.output_judge = context.output_judge
         self.trials: dict[str, list[RunTrial]] = {}
-        self._spec = build.prebuilt.assignment.spec
-        self._program = program_of(build, binary)
+        self._spec = context.spec
+
+    def judge(self, cases: Sequence[CaseSpec]) -> Iterator[CaseOutcome]:
+        for case in cases:
+            yield self._refusal(case) or self._outcome(
+                case, self.context.prepared().runs[case.name]
+            )
 
     @property
     def notes(self) -> list[str]:
+        aliases = self._program.aliases if isinstance(self._program, Program) else {}
         return [
             f'The program opens "{printable(alias)}", but the file is called "{name}". That costs '
             "nothing here, though it fails on systems where letter case counts."
-            for alias, name in self._program.aliases.items()
+            for alias, name in aliases.items()
         ]
 
-    def run(self, case: CaseSpec, runs: Sequence[ExpectedRun]) -> CaseOutcome:
+    @once
+    def _program(self) -> Program | BuildResult:
+        return self.context.build.program()
+
+    def _refusal(self, case: CaseSpec) -> CaseOutcome | None:
+        if isinstance(self._program, BuildResult):
+            summary, findings = "The whole program does not link.", self._program.diagnostics
+            return CaseOutcome(case.name, Verdict.NOT_BUILT, summary, findings=findings)
+        if findings := self.context.build.banned_in_program:
+            summary = f"The program {findings[0].message}."
+            return CaseOutcome(case.name, Verdict.BANNED, summary, None, findings, (), summary)
+        return None
+
+    def _outcome(self, case: CaseSpec, runs: Sequence[ExpectedRun]) -> CaseOutcome:
         self.trials[case.name] = trials = [self.try_one(case, run) for run in runs]
         failed = [trial for trial in trials if trial.verdict.failed]
         unsure = [trial for trial in trials if trial.verdict is Verdict.NEEDS_REVIEW]
@@ -81,9 +97,10 @@ class ProgramCases:
         )
 
     def try_one(self, case: CaseSpec, expected: ExpectedRun) -> RunTrial:
+        assert isinstance(self._program, Program)
         execution = self._program.run(expected.given)
-        self.judge.remember(expected.output.stdout, expected.reading)
-        comparison = self.judge.compare(case, expected.output, output_of(execution))
+        self.output_judge.remember(expected.output.stdout, expected.reading)
+        comparison = self.output_judge.compare(case, expected.output, output_of(execution))
         ending = describe_run(execution, self._spec.limits)
         if ending and comparison.right and self._spec.policies.ending == "ignore":
             return RunTrial(expected, execution, comparison, Verdict.PASSED, forgiven=ending[1])

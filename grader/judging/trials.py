@@ -13,8 +13,8 @@ from grader.assignment.values.notation import same_value
 from grader.assignment.values.rows import WINDOW_ROWS
 from grader.assignment.values.shapes import BadValue, Signature
 from grader.assignment.values.wire import END, decode_values, function_number
-from grader.languages.c.driver import JobEnding, JobResult
 from grader.languages.endings import describe_job
+from grader.languages.jobs import JobEnding, JobResult
 from grader.records.outcome import Verdict
 
 

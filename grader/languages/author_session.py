@@ -19,6 +19,8 @@ class _Unsuccessful(Exception):
 
 
 class AuthorSession:
+    """A session that threads share, opened on first use, with a cache of what it builds."""
+
     def __init__(self, sandbox: Sandbox, tools: Sequence[str]) -> None:
         self._sandbox = sandbox
         self._tools = tools

@@ -4,7 +4,7 @@ import re
 
 from grader.assignment.spec import LimitsSpec
 from grader.basics.text import printable
-from grader.languages.c.driver import JobEnding, JobResult
+from grader.languages.jobs import JobEnding, JobResult
 from grader.records.outcome import Verdict
 from grader.sandbox.protocol import Ending, Execution
 

@@ -4,9 +4,8 @@ import posixpath
 import re
 import unicodedata
 
-CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".cp")
-UNIT_SUFFIXES = (".c", *CPP_SUFFIXES)
-HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx", ".h++", ".inc", ".inl", ".tpp", ".ipp")
+from grader.assignment.suffixes import SOURCE_SUFFIXES
+
 MAX_STEM_CHARACTERS = 60
 
 _CLUTTER = re.compile(
@@ -36,7 +35,7 @@ def split_name(path: str) -> tuple[str, str]:
     stem, suffix = posixpath.splitext(posixpath.basename(path).strip())
     inner_stem, inner_suffix = posixpath.splitext(stem)
     inner_suffix = _COPY_MARKS.sub("", inner_suffix)
-    if inner_suffix.lower() in UNIT_SUFFIXES + HEADER_SUFFIXES and (
+    if inner_suffix.lower() in SOURCE_SUFFIXES and (
         suffix.lower() in (".txt", inner_suffix.lower())
     ):
         return inner_stem, inner_suffix

@@ -2,23 +2,27 @@
 
 import posixpath
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from grader.assignment.spec import AssignmentSpec
 from grader.authoring import ProgramInput, ProgramOutput
-from grader.languages.c.build.symbols import Run
-from grader.languages.c.build.toolchain import SANITIZER_ENVIRONMENT, broken_tool
-from grader.languages.c.driver import SLOWDOWN, TOOL_MEMORY_MB, VALGRIND, Tool
-from grader.sandbox.protocol import Command, Ending, Execution, Limits
+from grader.languages.broken_tool import broken_tool
+from grader.sandbox.protocol import Command, Ending, Execution, Limits, Run
 
-PROGRAM = "program"
-VALGRIND_START_SECONDS = 5
-_ENVIRONMENTS: Mapping[Tool, Mapping[str, str]] = {
-    # The C library then fills new and freed blocks, so that reading them repeats.
-    "plain": {"MALLOC_PERTURB_": "90"},
-    "sanitizers": SANITIZER_ENVIRONMENT,
-    "valgrind": {},
-}
+
+@dataclass(frozen=True)
+class Launch:
+    """How a language starts a program. A run adds its arguments and files."""
+
+    argv: tuple[str, ...]
+    files: Mapping[str, bytes]
+    environment: Mapping[str, str] = field(default_factory=dict)
+    # What a tool or an interpreter needs on top of the assignment's limits.
+    slowdown: float = 1
+    start_seconds: float = 0
+    extra_memory_mb: int = 0
+    # Strings of the source, which may name an input file in another letter case.
+    literals: Collection[str] = ()
 
 
 def key_of(given: ProgramInput) -> str:
@@ -30,21 +34,12 @@ def output_of(execution: Execution) -> ProgramOutput:
 
 
 class Program:
-    """Remembers its runs, so that several cases can judge one."""
+    """A whole program. It remembers its runs, so that several cases can judge one."""
 
-    def __init__(
-        self,
-        spec: AssignmentSpec,
-        run: Run,
-        binary: bytes,
-        tool: Tool = "plain",
-        literals: Collection[str] = (),
-    ) -> None:
-        self.binary = binary
+    def __init__(self, spec: AssignmentSpec, run: Run, launch: Launch) -> None:
         self._spec = spec
         self._run = run
-        self._tool = tool
-        self._literals = literals
+        self._launch = launch
         self._collect = tuple({name: 0 for case in spec.cases for name in case.output_files})
         self._done: dict[str, Execution] = {}
         self._has_timed_out = False
@@ -65,34 +60,29 @@ class Program:
         return self._done[key]
 
     def _command(self, given: ProgramInput) -> Command:
-        limits, tool = self._spec.limits, self._tool
-        scale = SLOWDOWN[tool] * (limits.after_timeout if self._has_timed_out else 1)
+        limits, launch = self._spec.limits, self._launch
+        scale = launch.slowdown * (limits.after_timeout if self._has_timed_out else 1)
         files = {name: _encoded(text) for name, text in given.files.items()}
         for alias, name in self._other_spellings(given.files):
             self.aliases[alias] = name
             files[alias] = files[name]
-        argv = (f"./{PROGRAM}", *given.args)
-        start_seconds = 0
-        if tool == "valgrind":
-            leaks = ("--leak-check=full", "--show-leak-kinds=definite")
-            argv, start_seconds = (*VALGRIND, *leaks, *argv), VALGRIND_START_SECONDS
         return Command(
-            argv,
+            (*launch.argv, *given.args),
             Limits(
-                cpu_seconds=scale * limits.call_cpu_seconds + start_seconds,
+                cpu_seconds=scale * limits.call_cpu_seconds + launch.start_seconds,
                 idle_seconds=scale * limits.idle_seconds,
-                memory_mb=limits.memory_mb + TOOL_MEMORY_MB[tool],
+                memory_mb=limits.memory_mb + launch.extra_memory_mb,
                 output_bytes=limits.output_kb << 10,
             ),
-            {**files, PROGRAM: self.binary},
+            {**files, **launch.files},
             _encoded(given.stdin),
-            _ENVIRONMENTS[tool],
+            launch.environment,
             self._collect,
         )
 
     def _other_spellings(self, names: Iterable[str]) -> list[tuple[str, str]]:
         by_lower_case = {name.lower(): name for name in names}
-        spellings = sorted(posixpath.normpath(literal) for literal in self._literals)
+        spellings = sorted(posixpath.normpath(literal) for literal in self._launch.literals)
         return [
             (spelling, by_lower_case[spelling.lower()])
             for spelling in spellings

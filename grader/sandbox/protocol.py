@@ -1,6 +1,6 @@
 """What every sandbox offers. A sandbox says what happened and knows nothing of points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from enum import Enum
@@ -59,6 +59,9 @@ class Execution:
     @property
     def succeeded(self) -> bool:
         return self.ending is Ending.EXITED and self.exit_status == 0
+
+
+Run = Callable[[Command], Execution]
 
 
 class Session(Protocol):

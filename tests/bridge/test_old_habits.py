@@ -3,7 +3,7 @@
 import pytest
 
 from grader.engine.grader import Grader
-from grader.languages.c.select.selection import select_submission
+from grader.languages.registry import select_submission
 from grader.records.outcome import Verdict
 from grader.sandbox.choose import choose_sandbox
 from tests.bridge.reading import ASSIGNMENT

@@ -36,7 +36,7 @@ def test_help_needs_no_set_up(kit):
         "manifest.json",
         "assignment/assignment.yaml",
         "harness/grader/bundle/launcher.py",
-        "harness/grader/engine.py",
+        "harness/grader/engine/grader.py",
     ],
 )
 def test_a_kit_with_something_missing_says_how_to_mend_it(kit, lost):

@@ -4,7 +4,7 @@ import textwrap
 
 from grader.assignment.loader import load_assignment
 from grader.engine.grader import Grader
-from grader.languages.c.select.selection import select_submission
+from grader.languages.registry import select_submission
 from grader.scoring import score
 from tests.support import host_sandbox
 

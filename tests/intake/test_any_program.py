@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.languages.c.select.outline import defines_main, functions_of, includes_of
-from grader.languages.c.select.selection import select_submission
+from grader.languages.registry import select_submission
 from tests.intake.assignments import PROGRAM, make_assignment
 from tests.support import needs
 

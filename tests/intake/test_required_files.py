@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.languages.c.select.selection import select_submission
+from grader.languages.registry import select_submission
 from tests.intake.assignments import HEADER, OTHER_WORK, PROGRAM, STARTER, WORK, library
 
 LIBRARY = library()

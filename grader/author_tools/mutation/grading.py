@@ -10,7 +10,7 @@ from typing import TypeVar
 from grader.basics.storage import cached, digest
 from grader.engine.grader import Grader
 from grader.errors import AssignmentError
-from grader.languages.c.mutants.generate import Mutant
+from grader.languages.source_records import Mutant
 from grader.records.outcome import Outcome, Verdict
 from grader.records.submission import Submission
 

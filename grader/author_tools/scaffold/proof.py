@@ -15,7 +15,7 @@ from grader.basics.storage import write_atomically
 from grader.basics.text import printable
 from grader.engine.grader import Grader
 from grader.errors import AssignmentError, UsageError
-from grader.languages.c.select.selection import select_submission
+from grader.languages.registry import select_submission
 from grader.records.outcome import CaseOutcome, Verdict
 from grader.sandbox.protocol import Command, Sandbox
 

@@ -12,7 +12,7 @@ from grader.basics.text import count_of, format_points
 from grader.engine.grader import Grader
 from grader.errors import UsageError
 from grader.intake.single import read_submission
-from grader.languages.c.select.selection import select_submission
+from grader.languages.registry import select_submission
 from grader.records.outcome import Verdict
 from grader.records.report import Report
 from grader.records.submission import Submission
@@ -53,7 +53,7 @@ def _reference(grader: Grader) -> Checked:
     spec = grader.assignment.spec
     if spec.reference.answers:
         return Checked("reference", "a kit holds recorded answers", skipped=True)
-    with grader.prebuilt.author_session.kept_open():
+    with grader.builder.author_session.kept_open():
         first, second = grader.prepared, grader.preparer().everything()
     again = _contents(second)
     problems = [

@@ -3,35 +3,20 @@
 import math
 import signal
 import struct
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from enum import IntEnum
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import replace
 
 from grader.assignment.values.rows import Rows
 from grader.basics.text import printable
 from grader.errors import AssignmentError
+from grader.languages.broken_tool import broken_tool
 from grader.languages.c.build.prebuilt import Prebuilt
-from grader.languages.c.build.symbols import Run
-from grader.languages.c.build.toolchain import SANITIZER_ENVIRONMENT, broken_tool
-from grader.sandbox.protocol import Command, Ending, Execution, Limits
-
-Tool = Literal["plain", "sanitizers", "valgrind"]
+from grader.languages.c.build.toolchain import SANITIZER_ENVIRONMENT
+from grader.languages.c.modes import SLOWDOWN, TOOL_MEMORY_MB, VALGRIND, Tool
+from grader.languages.jobs import Job, JobEnding, JobResult, Leak
+from grader.sandbox.protocol import Command, Ending, Execution, Limits, Run
 
 MODULE = "module.so"
-VALGRIND = (
-    "valgrind",
-    "--quiet",
-    "--vgdb=no",
-    "--read-inline-info=no",
-    "--num-callers=24",
-    "--run-libc-freeres=no",
-    "--run-cxx-freeres=no",
-    "--soname-synonyms=somalloc=nouserintercepts",
-)
-# What each tool multiplies the time limits by, and the memory that it needs for itself.
-SLOWDOWN: Mapping[Tool, int] = {"plain": 1, "sanitizers": 2, "valgrind": 5}
-TOOL_MEMORY_MB: Mapping[Tool, int] = {"plain": 0, "sanitizers": 150, "valgrind": 150}
 _HOST_MEMORY_MB = 150
 _HOST_SECONDS = 10
 _HOST_FAULT = 97
@@ -39,54 +24,9 @@ _JOB = struct.Struct("=8Q")
 _RESULT = struct.Struct("=13Q")
 
 
-class JobEnding(IntEnum):
-    FINISHED = 1
-    EXITED = 2
-    SIGNALED = 3
-    TIMED_OUT = 4
-    STALLED = 5
-    OUT_OF_MEMORY = 6
-    OUTPUT_LIMIT = 7
-    DOUBLE_FREE = 8
-    INPUTS_MISREAD = 9
-    # These two never come from the host itself.
-    PROCESS_LIMIT = 100
-    NOT_LOADED = 101
+class HostDriver:
+    """A `Driver` that starts the C host on one module."""
 
-
-@dataclass(frozen=True)
-class Job:
-    """Calls to make in one process."""
-
-    inputs: bytes
-    # After one time-out, the later jobs of a group get less time.
-    group: str
-    independent: bool = True
-
-
-@dataclass(frozen=True)
-class Leak:
-    blocks: int
-    size_bytes: int
-    first_call: int
-    # Return addresses in the module.
-    sites: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class JobResult:
-    ending: JobEnding
-    exit_status: int | None = None
-    signal_name: str | None = None
-    replies: Rows = field(default_factory=lambda: Rows(b""))
-    printed: bytes = b""
-    cpu_seconds: float = 0
-    leak: Leak | None = None
-    # What a memory tool wrote, for all the jobs of the same start.
-    log: bytes = b""
-
-
-class Driver:
     def __init__(
         self, prebuilt: Prebuilt, run: Run, module: bytes, tool: Tool = "plain", halts: bool = False
     ) -> None:
@@ -94,7 +34,7 @@ class Driver:
         self._environment = dict(SANITIZER_ENVIRONMENT) if tool == "sanitizers" else {}
         if halts and self._environment:
             self._environment["UBSAN_OPTIONS"] += ":halt_on_error=1"
-        self.module = module
+        self._module = module
         self._prebuilt = prebuilt
         self._run = run
         self._tool = tool
@@ -171,7 +111,7 @@ class Driver:
                 memory_mb=memory_mb + _HOST_MEMORY_MB,
                 output_bytes=48 << 20 if tool == "plain" else 32 << 20,
             ),
-            {"host": host, MODULE: self.module},
+            {"host": host, MODULE: self._module},
             b"".join(stdin),
             self._environment,
         )

@@ -1,18 +1,15 @@
 """Reading C and C++ source as a syntax tree."""
 
 from collections.abc import Callable, Iterator
-from pathlib import PurePosixPath
 
 import tree_sitter_c
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
-CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C", ".hpp", ".hh", ".hxx")
+from grader.assignment.suffixes import is_cpp
+from grader.languages.source_records import Definition
+
 _NAMES = ("identifier", "field_identifier", "type_identifier", "primitive_type")
-
-
-def is_cpp(file: str) -> bool:
-    return PurePosixPath(file).suffix in CPP_SUFFIXES
 
 
 def parse(file: str, text: str) -> Node:
@@ -49,3 +46,17 @@ def declared_name(node: Node | None) -> str:
     while node is not None and node.type not in _NAMES:
         node = inner_declarator(node)
     return text_of(node)
+
+
+def definitions(file: str, text: str) -> list[Definition]:
+    """The functions and methods that have a body, in source order."""
+    return [
+        Definition(
+            declared_name(node),
+            node.start_point.row + 1,
+            node.end_point.row + 1,
+            text_of(node.child_by_field_name("body")),
+        )
+        for node in walk(parse(file, text))
+        if node.type == "function_definition"
+    ]

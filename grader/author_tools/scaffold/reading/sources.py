@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.assignment.suffixes import UNIT_SUFFIXES, is_cpp
 from grader.basics.text import decode_saved_text
 from grader.errors import UsageError
-from grader.languages.c.syntax import is_cpp
 
 MAX_SOURCE_BYTES = 1 << 20
-_SOURCE_SUFFIXES = (".c", ".cpp", ".cc", ".cxx")
 _INCLUDE = re.compile(r'^([ \t]*#[ \t]*include[ \t]*)(["<])([^">\n]+)[">]', re.MULTILINE)
 _SOLUTION_WORD = re.compile(
     r"(?:^|[-_. ])(?:sol|soln|solution|solved|ref|reference|model|answers?|key|example|instructor)"
@@ -39,12 +38,12 @@ class Sources:
 
 def gather(solutions: Sequence[Path], header: Path | None) -> Sources:
     for path in solutions:
-        if path.suffix.lower() not in _SOURCE_SUFFIXES and not path.is_dir():
+        if path.suffix.lower() not in UNIT_SUFFIXES and not path.is_dir():
             raise UsageError(
-                f"--solution takes a C or C++ source file ({', '.join(_SOURCE_SUFFIXES)}), "
+                f"--solution takes a C or C++ source file ({', '.join(UNIT_SUFFIXES)}), "
                 f"and {path} is not one. A header goes after --header."
             )
-    if header is not None and header.suffix.lower() in _SOURCE_SUFFIXES:
+    if header is not None and header.suffix.lower() in UNIT_SUFFIXES:
         raise UsageError(f"--header takes the .h file that students get, and {header} is a source.")
     gatherer = _Gatherer(header)
     texts = {}

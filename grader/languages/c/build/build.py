@@ -7,22 +7,23 @@ from grader.basics.lazy import once
 from grader.basics.storage import digest
 from grader.basics.text import clip
 from grader.errors import AssignmentError
+from grader.languages.broken_tool import broken_tool
 from grader.languages.c.build.attempts import BuildAttempt, attempts
 from grader.languages.c.build.commands import GRAPH_FLAGS, OUT, module_flags
 from grader.languages.c.build.diagnostics import MAX_OUTPUT_CHARACTERS, diagnostics_of, output_of
 from grader.languages.c.build.prebuilt import Prebuilt
-from grader.languages.c.build.rewriting import Listing, with_sanitizers_kept_on
-from grader.languages.c.build.symbols import Run, Symbols, read_symbols
+from grader.languages.c.build.rewriting import with_sanitizers_kept_on
+from grader.languages.c.build.symbols import Symbols, read_symbols
 from grader.languages.c.build.toolchain import (
     EMPTY_PROGRAM,
     SANITIZER_FLAGS,
     Compiler,
-    broken_tool,
     language_of,
     trial_build,
 )
+from grader.languages.c.listing import CListing
 from grader.records.outcome import Finding
-from grader.sandbox.protocol import Command, Ending, Execution
+from grader.sandbox.protocol import Command, Ending, Execution, Run
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,15 @@ class Built:
 
 
 class Build:
+    """The objects, modules and programs made from one submission."""
+
     def __init__(
         self, prebuilt: Prebuilt, run: Run, sources: Mapping[str, str], units: Sequence[str]
     ) -> None:
         self.prebuilt = prebuilt
+        self.spec = prebuilt.assignment.spec
         self.run = run
-        self.listing = Listing(sources)
+        self.listing = CListing(sources)
         self._commands = prebuilt.commands
         self._units = list(units)
         self._attempts = attempts(prebuilt, sources, units)
@@ -154,14 +158,14 @@ class Build:
 
     @property
     def _linker(self) -> Compiler:
-        names = [*self._units, *self.prebuilt.assignment.spec.build.main]
+        names = [*self._units, *self.spec.build.main]
         is_cpp = any(language_of(name) == "cpp" for name in names)
         return self.prebuilt.tools.compiler("cpp" if is_cpp else "c")
 
     @property
     def _program_flags(self) -> tuple[str, ...]:
         flags = self._linker.fixed_address_flags
-        if self.prebuilt.assignment.spec.build.main and not self._linker.for_macos:
+        if self.spec.build.main and not self._linker.for_macos:
             # The assignment's main comes first, and so wins over one that was left in.
             flags += ("-Wl,--allow-multiple-definition",)
         return flags

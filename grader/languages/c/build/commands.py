@@ -1,7 +1,6 @@
 """The compiler and linker commands. Each result is a file called `out`."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
 
 from grader.assignment.model import Assignment
 from grader.basics.resources import RUNTIME
@@ -79,10 +78,6 @@ def module_flags(linker: Compiler, *, fixed_address: bool = False) -> tuple[str,
     if linker.for_macos:
         return _MACH_O_MODULE_FLAGS
     return (*_ELF_MODULE_FLAGS, _FIXED_MODULE_ADDRESS) if fixed_address else _ELF_MODULE_FLAGS
-
-
-def is_header(name: str) -> bool:
-    return PurePosixPath(name).suffix in (".h", ".hh", ".hpp", ".hxx")
 
 
 def _numbered(objects: Sequence[bytes]) -> dict[str, bytes]:

@@ -3,7 +3,7 @@
 import re
 
 from grader.basics.text import clip, printable
-from grader.languages.c.build.rewriting import Listing
+from grader.languages.listing import Listing
 from grader.records.outcome import Finding
 from grader.sandbox.protocol import Ending, Execution
 

@@ -4,18 +4,19 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from grader.assignment.model import Assignment
+from grader.assignment.suffixes import is_header
 from grader.basics.lazy import once
 from grader.basics.resources import RUNTIME
 from grader.basics.text import clip, printable
 from grader.errors import AssignmentError
 from grader.languages.author_session import AuthorSession
-from grader.languages.c.build.commands import OUT, BuildCommands, is_header
+from grader.languages.broken_tool import broken_tool
+from grader.languages.c.build.commands import OUT, BuildCommands
 from grader.languages.c.build.symbols import Symbols, read_symbols
 from grader.languages.c.build.toolchain import (
     SANITIZER_FLAGS,
     Compiler,
     Tools,
-    broken_tool,
     language_of,
     programs_needed,
     trial_build,
@@ -31,6 +32,8 @@ _RUNTIME_FLAGS = (
 
 
 class Prebuilt:
+    """One assignment's compilers, host, driver and other objects that no submission changes."""
+
     def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
         self.assignment = assignment
         self.author_session = AuthorSession(sandbox, programs_needed(assignment.spec))

@@ -1,18 +1,12 @@
-"""Looking things up in a submission's text, and the few rewrites made to the copy that is built."""
+"""The few rewrites made to the copy of a submission that is built."""
 
 import posixpath
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from grader.assignment.spec import Habit
-from grader.basics.text import clip, printable
-from grader.records.outcome import Finding
+from grader.languages.c.lexer import blanked
 
-_COMMENT_OR_LITERAL = re.compile(
-    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""",
-    re.DOTALL,
-)
 _INCLUDE = r'#[ \t]*include[ \t]*[<"]([\w.+]{1,60})[>"]'
 _MAX_HEADERS_RESPELT = 100
 _RUNTIME_NAME = re.compile(r"\bgrader_\w+")
@@ -33,22 +27,12 @@ _SANITIZER_SWITCHES = (
 _SWITCH_WORDS = (b"no_sanitize", b"no_address_s", b"san_", b"sanitizer_", b"xchgq %%rbx")
 
 
-def without_comments(text: str, *, or_literals: bool = False) -> str:
-    """The same length and lines, with blanks for what is left out."""
-
-    def blank(match: re.Match[str]) -> str:
-        left_out = or_literals or match[0].startswith("/")
-        return re.sub(r"[^\n]", " ", match[0]) if left_out else match[0]
-
-    return _COMMENT_OR_LITERAL.sub(blank, text)
-
-
 def apply_habits(
     habits: Iterable[Habit], sources: Mapping[str, str]
 ) -> tuple[dict[str, str], list[str]]:
     """The sources to build, and the notes that they earn."""
     rewritten, notes = dict(sources), []
-    code = {name: without_comments(text) for name, text in sources.items()} if habits else {}
+    code = {name: blanked(text) for name, text in sources.items()} if habits else {}
     for habit in habits:
         for name in sources:
             matches = list(re.finditer(habit.pattern, code[name], re.MULTILINE))
@@ -62,7 +46,7 @@ def apply_habits(
                 # Later lines keep their numbers.
                 new += "\n" * (match[0].count("\n") - new.count("\n"))
                 text = text[: match.start()] + new + text[match.end() :]
-            rewritten[name], code[name] = text, without_comments(text)
+            rewritten[name], code[name] = text, blanked(text)
     return rewritten, notes
 
 
@@ -94,38 +78,3 @@ def with_sanitizers_kept_on(preprocessed: bytes) -> bytes:
         for pattern, harmless in _SANITIZER_SWITCHES:
             preprocessed = pattern.sub(harmless, preprocessed)
     return preprocessed
-
-
-def string_literals(sources: Iterable[str]) -> set[str]:
-    pieces = (piece for text in sources for piece in _COMMENT_OR_LITERAL.findall(text))
-    return {piece[1:-1] for piece in pieces if piece.startswith('"')}
-
-
-class Listing:
-    """The student's files, for pointing at their lines."""
-
-    def __init__(self, sources: Mapping[str, str]) -> None:
-        self.sources = sources
-
-    def own_name(self, path: str) -> str | None:
-        """The student's file that a tool's path stands for, if any."""
-        if path.startswith("/usr/") or "_include/" in path:
-            return None
-        return next((name for name in self.sources if f"/{path}".endswith(f"/{name}")), None)
-
-    def at(self, finding: Finding, path: str, line: int) -> Finding:
-        name = self.own_name(path)
-        lines = self.sources[name].split("\n") if name else []
-        if not 1 <= line <= len(lines):
-            return finding
-        text = clip(printable(lines[line - 1].strip()), 200)
-        return replace(finding, file=name, line=line, source_line=text)
-
-    def at_first(self, finding: Finding, pattern: str) -> Finding:
-        for name, text in self.sources.items():
-            if match := re.search(pattern, without_comments(text, or_literals=True)):
-                return self.at(finding, name, text.count("\n", 0, match.start()) + 1)
-        return finding
-
-    def at_definition(self, finding: Finding, function: str) -> Finding:
-        return self.at_first(finding, rf"\b{re.escape(function)}\s*\([^;{{}}()]*\)\s*\{{")

@@ -3,13 +3,12 @@
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from grader.languages.c.build.toolchain import Compiler, broken_tool
-from grader.sandbox.protocol import Command, Execution, Limits
-
-Run = Callable[[Command], Execution]
+from grader.languages.broken_tool import broken_tool
+from grader.languages.c.build.toolchain import Compiler
+from grader.sandbox.protocol import Command, Limits, Run
 
 _LIMITS = Limits(output_bytes=32 << 20)
 _NM_LINE = re.compile(r"^[0-9a-f ]+ ([A-Za-z]) (\S+)$", re.MULTILINE)

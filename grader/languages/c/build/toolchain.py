@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from grader.assignment.spec import AssignmentSpec, CompilerSpec, Language
 from grader.basics.lazy import once
 from grader.basics.storage import cached, digest
-from grader.basics.text import clip, printable
+from grader.basics.text import printable
 from grader.errors import SandboxError
 from grader.languages.author_session import AuthorSession
+from grader.languages.broken_tool import broken_tool
 from grader.records.outcome import Toolchain
-from grader.sandbox.protocol import Command, Ending, Execution
+from grader.sandbox.protocol import Command, Ending
 
 PATTERN_FLAG = "-ftrivial-auto-var-init=pattern"
 SANITIZER_EXIT_STATUS = 98
@@ -56,16 +57,6 @@ def programs_needed(spec: AssignmentSpec) -> list[str]:
     compilers = [c for c in (spec.build.c, spec.build.cpp) if c is not None]
     named = [name for each in compilers for name in (each.compiler, *each.substitutes)]
     return [*dict.fromkeys(named), "valgrind", *_BINUTILS]
-
-
-def broken_tool(program: str, execution: Execution) -> SandboxError:
-    if execution.ending is Ending.NOT_FOUND:
-        return SandboxError(f"{program} is not installed. `grader doctor` says how to get it.")
-    said = clip(printable(execution.stderr).strip(), 600) or execution.ending.value
-    return SandboxError(
-        f"{program} does not work here, which is no fault of the submission: {said}\n"
-        "Check the free disk space, and run `grader doctor`."
-    )
 
 
 class Tools:

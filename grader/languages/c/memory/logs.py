@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 
 from grader.basics.text import clip, printable
 from grader.languages.c.build.build import Build
-from grader.languages.c.build.rewriting import Listing
 from grader.languages.c.build.symbols import Frame, locate
-from grader.languages.c.driver import MODULE, Tool
+from grader.languages.c.driver import MODULE
+from grader.languages.c.launch import PROGRAM
 from grader.languages.c.memory.wording import address_words, undefined_words, valgrind_words
-from grader.languages.programs import PROGRAM
+from grader.languages.c.modes import Tool
+from grader.languages.listing import Listing
+from grader.languages.memory_tools import MemoryFault
 from grader.records.outcome import Finding
 
 MAX_LOG_CHARACTERS = 100_000
@@ -33,17 +35,6 @@ _VALGRIND_FRAME = re.compile(
 _VALGRIND_PREFIX = re.compile(r"^==\d+== ?(.*)$", re.MULTILINE)
 _FREED = re.compile(r"freed by thread|free'd")
 _ALLOCATED = re.compile(r"allocated by thread|alloc'd")
-
-
-@dataclass(frozen=True)
-class MemoryFault:
-    finding: Finding
-    # The student's functions on the stack, innermost first.
-    functions: tuple[str, ...]
-
-    @property
-    def place(self) -> tuple[str | None, int | None]:
-        return self.finding.file, self.finding.line
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,14 @@
 """Every copy of a source file that differs from it by one small mistake."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from tree_sitter import Node
 
 from grader.languages.c.mutants.edits import Edit, edits_at, is_named_constant
 from grader.languages.c.syntax import declared_name, parse, text_of, walk
+from grader.languages.source_records import Mutant
 
 _NOT_BEHAVIOUR = {"preproc_include", "preproc_call", "static_assert_declaration", "comment"}
-
-
-@dataclass(frozen=True)
-class Mutant:
-    file: str
-    kind: str
-    # The whole file.
-    text: str
-    # The lines that differ, from `line` on.
-    line: int
-    before: tuple[str, ...]
-    after: tuple[str, ...]
 
 
 def mutants_of(file: str, text: str, *, spare_main: bool = False) -> list[Mutant]:

@@ -1,7 +1,6 @@
 """Answering rules about a submission's structure from its syntax trees."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 
 from grader.assignment.rule_spec import Construct, SourceRule
@@ -11,6 +10,7 @@ from grader.languages.c.rules.evidence import RuleEvidence, Sighting
 from grader.languages.c.rules.outline import Outline
 from grader.languages.c.rules.parse import outline_of
 from grader.languages.c.rules.preprocess import TooLarge
+from grader.languages.protocol import RuleResult
 from grader.records.outcome import Finding
 
 _SEARCHES: dict[Construct, Callable[[SourceRule, Outline], RuleEvidence]] = {
@@ -28,14 +28,6 @@ _SEARCHES: dict[Construct, Callable[[SourceRule, Outline], RuleEvidence]] = {
 _MAX_SOURCE_CHARACTERS = 500_000
 _MAX_FINDINGS = 5
 _MAX_LINE_CHARACTERS = 200
-
-
-@dataclass(frozen=True)
-class RuleResult:
-    # None when a person must decide.
-    met: bool | None
-    summary: str
-    findings: tuple[Finding, ...] = ()
 
 
 def check_rule(rule: SourceRule, sources: Mapping[str, str]) -> RuleResult:

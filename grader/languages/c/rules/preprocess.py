@@ -8,14 +8,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-_LITERAL = (
-    r'R"(?P<fence>[^\s()\\]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
-    r'|"(?:\\[\s\S]|[^"\\\n])*"?'
-    r"|'(?:\\[\s\S]|[^'\\\n])*'?"
-)
-_COMMENT = r"//(?:\\\n|[^\n])*|/\*(?s:.*?)(?:\*/|\Z)"
-# Numbers are passed over whole, so that the mark in 1'000 opens no literal.
-_COMMENT_OR_LITERAL = re.compile(rf"\b\d[\w']*|(?P<comment>{_COMMENT})|(?P<literal>{_LITERAL})")
+from grader.languages.c.lexer import replaced
+from grader.languages.source_records import TokenKind
+
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
 _DEFINITION = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
 _DEFINED = re.compile(r"(!?)\s*defined\s*\(?\s*(\w+)\s*\)?")
@@ -41,7 +36,7 @@ def preprocess(sources: Mapping[str, str]) -> dict[str, str]:
 
     The macros of all files are expanded in all files.
     """
-    bare = {name: _COMMENT_OR_LITERAL.sub(_emptied, text) for name, text in sources.items()}
+    bare = {name: replaced(text, _emptied) for name, text in sources.items()}
     defined = {
         definition[1]
         for text in bare.values()
@@ -54,12 +49,8 @@ def preprocess(sources: Mapping[str, str]) -> dict[str, str]:
     return {name: expander.expand(text) if macros else text for name, text in live.items()}
 
 
-def _emptied(match: re.Match[str]) -> str:
-    if match["comment"]:
-        return " " + _newlines(match[0])
-    if match["literal"]:
-        return ("'x'" if match[0][0] == "'" else '""') + _newlines(match[0])
-    return match[0]
+def _emptied(kind: TokenKind, token: str) -> str:
+    return {"comment": " ", "character": "'x'"}.get(kind, '""') + _newlines(token)
 
 
 def _newlines(text: str) -> str:

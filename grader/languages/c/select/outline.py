@@ -7,14 +7,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-# An unclosed comment or literal runs to its natural end, so that nothing is scanned twice.
-_COMMENT_OR_LITERAL = re.compile(
-    r"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)"
-    r'|R"(?P<mark>\w{0,16})\(.*?(?:\)(?P=mark)"|\Z)'
-    r'|"(?:\\.|[^"\\\n])*"?'
-    r"|'(?:\\.|[^'\\\n]){1,8}'",
-    re.DOTALL,
-)
+from grader.languages.c.lexer import COMMENTS_AND_LITERALS, blanked
+
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*("[^"\n]+"|<[^>\n]+>)', re.MULTILINE)
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
 _SIGNATURE = re.compile(r"(?<![\w:~])((?:\w+::)*~?\w+)\s*\(([^()]*)")
@@ -40,9 +34,7 @@ class Include:
 
 
 def includes_of(text: str) -> list[Include]:
-    uncommented = _COMMENT_OR_LITERAL.sub(
-        lambda match: _blank(match[0]) if match[0][0] in "/R" else match[0], text
-    )
+    uncommented = blanked(text, ("comment", "raw_string"))
     return [
         Include(match[1][1:-1].strip(), match[1][0] == '"', match.span(1))
         for match in _INCLUDE.finditer(uncommented)
@@ -86,11 +78,7 @@ def hides_functions(text: str) -> bool:
 # Several questions are asked of one text in a row.
 @lru_cache(maxsize=4)
 def _code(text: str) -> str:
-    return _COMMENT_OR_LITERAL.sub(lambda match: _blank(match[0]), text)
-
-
-def _blank(text: str) -> str:
-    return "\n".join(" " * len(line) for line in text.split("\n"))
+    return blanked(text, COMMENTS_AND_LITERALS)
 
 
 def _without_directives(code: str, *, keep_conditional: bool) -> str:

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from grader.assignment.suffixes import CPP_UNIT_SUFFIXES, UNIT_SUFFIXES
 from grader.languages.c.select.outline import (
     defines_main,
     functions_of,
@@ -10,7 +11,7 @@ from grader.languages.c.select.outline import (
     words_of,
 )
 from grader.languages.c.select.submitted_files import SubmittedFiles
-from grader.languages.file_names import CPP_SUFFIXES, UNIT_SUFFIXES, is_test, split_name, suffix_of
+from grader.languages.file_names import is_test, split_name, suffix_of
 from grader.records.submission import Submission, Unusable, listed
 
 
@@ -153,9 +154,9 @@ def _suffix_to_build(submitted: SubmittedFiles, path: str) -> str:
     """The suffix that makes the compiler read this file in its own language."""
     build = submitted.spec.build
     stem, suffix = split_name(path)
-    plainly_cpp = suffix.lower() in CPP_SUFFIXES or looks_like_cpp(submitted.text(path))
+    plainly_cpp = suffix.lower() in CPP_UNIT_SUFFIXES or looks_like_cpp(submitted.text(path))
     if build.cpp is None:
-        if suffix.lower() in CPP_SUFFIXES:
+        if suffix.lower() in CPP_UNIT_SUFFIXES:
             raise Unusable("ambiguous", f"Expected C, and found {path}, which is named as C++.")
         return ".c"
     if suffix in (".cpp", ".cc", ".cxx"):

@@ -2,9 +2,10 @@
 
 import posixpath
 
+from grader.assignment.suffixes import CPP_UNIT_SUFFIXES, UNIT_SUFFIXES
 from grader.languages.c.select.outline import defines_main, functions_of, words_of
 from grader.languages.c.select.submitted_files import SubmittedFiles
-from grader.languages.file_names import UNIT_SUFFIXES, could_be, folded, is_test, suffix_of
+from grader.languages.file_names import could_be, folded, is_test, suffix_of
 from grader.records.submission import Submission, Unusable, listed
 
 
@@ -126,7 +127,7 @@ def _renamed(submitted: SubmittedFiles, name: str, taken: dict[str, str]) -> lis
 
     candidates = (path for path in _other_sources(submitted) if path not in taken)
     found = submitted.distinct(filter(submitted.holds_work, filter(holds_the_work, candidates)))
-    if len(found) == 1 and suffix_of(name) == ".c" and suffix_of(found[0]) in UNIT_SUFFIXES[1:]:
+    if len(found) == 1 and suffix_of(name) == ".c" and suffix_of(found[0]) in CPP_UNIT_SUFFIXES:
         raise Unusable(
             "ambiguous", f"Expected {name}, in C, and found {found[0]}, which is named as C++."
         )

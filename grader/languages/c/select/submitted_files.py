@@ -4,12 +4,11 @@ import posixpath
 from collections.abc import Iterable, Mapping
 
 from grader.assignment.model import Assignment
+from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
 from grader.basics.storage import digest
 from grader.basics.text import printable
 from grader.languages.c.select.outline import Include, includes_of
 from grader.languages.file_names import (
-    HEADER_SUFFIXES,
-    UNIT_SUFFIXES,
     could_be,
     folded,
     is_clutter,

@@ -1,0 +1,37 @@
+"""C and C++ as a `Language`. The parser is imported only by those who need a syntax tree."""
+
+from collections.abc import Iterable, Mapping
+
+from grader.assignment.rule_spec import SourceRule
+from grader.languages.c import lexer
+from grader.languages.c.runnable import CBuilder
+from grader.languages.c.select.selection import select_file, select_submission
+from grader.languages.protocol import Language, RuleResult
+from grader.languages.source_records import Definition, Mutant, Token
+
+
+class CLanguage:
+    select = staticmethod(select_submission)
+    select_file = staticmethod(select_file)
+    builder = CBuilder
+
+    def tokens(self, name: str, text: str) -> Iterable[Token]:
+        return lexer.tokens(text)
+
+    def definitions(self, name: str, text: str) -> list[Definition]:
+        from grader.languages.c.syntax import definitions
+
+        return definitions(name, text)
+
+    def check_rule(self, rule: SourceRule, sources: Mapping[str, str]) -> RuleResult:
+        from grader.languages.c.rules import check_rule
+
+        return check_rule(rule, sources)
+
+    def mutants(self, name: str, text: str, *, spare_main: bool = False) -> list[Mutant]:
+        from grader.languages.c.mutants.generate import mutants_of
+
+        return mutants_of(name, text, spare_main=spare_main)
+
+
+LANGUAGE: Language = CLanguage()
