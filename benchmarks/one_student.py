@@ -12,7 +12,7 @@ from benchmarks.settings import Settings, why_not
 from benchmarks.table import Row
 from benchmarks.timing import GRADER, timed
 from grader.assignment.loader import load_assignment
-from grader.languages.c.select.selection import select_submission
+from grader.languages.registry import select_submission
 
 STARTS_PER_REPEAT = 5
 
