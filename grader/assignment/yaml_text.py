@@ -16,7 +16,7 @@ from grader.errors import AssignmentError
 MAX_BYTES = 4 << 20
 # Aliases can make a small file stand for a huge one.
 MAX_VALUES = 300_000
-DEEPEST = 60
+MAX_DEPTH = 60
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "null", "NULL", "Null")
 
@@ -31,6 +31,8 @@ class Document:
     data: Any = None
     places: dict[Location, tuple[Path, int]] = field(default_factory=dict)
     errors: list[tuple[Path, int, str]] = field(default_factory=list)
+    # Each time that an alias or a merge repeats a value counts.
+    values_read: int = 0
 
     def place(self, location: Location) -> tuple[Path, int]:
         while location not in self.places:
@@ -83,8 +85,8 @@ def _refuse_deep_nesting(text: str, path: Path) -> None:
     for event in yaml.parse(text, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > DEEPEST:
-            raise AssignmentError(f"{path}: nested more than {DEEPEST} deep; flatten it")
+        if depth > MAX_DEPTH:
+            raise AssignmentError(f"{path}: nested more than {MAX_DEPTH} deep; flatten it")
 
 
 def _syntax_message(error: yaml.YAMLError, path: Path, text: str) -> str:
@@ -100,9 +102,10 @@ def _syntax_message(error: yaml.YAMLError, path: Path, text: str) -> str:
 
 def _plain(node: yaml.Node, location: Location, path: Path, document: Document) -> Any:
     document.places.setdefault(location, (path, node.start_mark.line + 1))
-    if len(document.places) > MAX_VALUES or len(location) > DEEPEST:
+    document.values_read += 1
+    if document.values_read > MAX_VALUES or len(location) > MAX_DEPTH:
         raise AssignmentError(
-            f"{path}: holds more than {MAX_VALUES:,} values or nests more than {DEEPEST} deep; "
+            f"{path}: holds more than {MAX_VALUES:,} values or nests more than {MAX_DEPTH} deep; "
             "check its aliases, or generate the inputs"
         )
     if isinstance(node, yaml.ScalarNode):
@@ -110,7 +113,7 @@ def _plain(node: yaml.Node, location: Location, path: Path, document: Document) 
     if isinstance(node, yaml.SequenceNode):
         return [_plain(item, (*location, n), path, document) for n, item in enumerate(node.value)]
     mapping: dict[str, Any] = {}
-    inherited: dict[str, Any] = {}
+    parents: list[dict[str, Any]] = []
     for key, value in node.value:
         line = key.start_mark.line + 1
         if not isinstance(key, yaml.ScalarNode):
@@ -119,7 +122,7 @@ def _plain(node: yaml.Node, location: Location, path: Path, document: Document) 
             merged = _plain(value, (*location, "<<"), path, document)
             for parent in merged if isinstance(merged, list) else [merged]:
                 if isinstance(parent, dict):
-                    inherited = parent | inherited
+                    parents.append(parent)
                 else:
                     document.errors.append((path, line, '"<<" needs the alias of a mapping'))
         elif key.value in mapping:
@@ -127,7 +130,7 @@ def _plain(node: yaml.Node, location: Location, path: Path, document: Document) 
         else:
             document.places[(*location, key.value)] = (path, line)
             mapping[key.value] = _plain(value, (*location, key.value), path, document)
-    return inherited | mapping
+    return {name: item for each in (*reversed(parents), mapping) for name, item in each.items()}
 
 
 def validate(document: Document, record_type: type[R]) -> R:
@@ -153,7 +156,7 @@ def _mend_unknown_key(document: Document, root: type[Record], location: Location
     for step in location[:-1]:
         holder, annotation = holder[step], _member(annotation, step)
     key, known = str(location[-1]), _keys(_without_none(annotation))
-    suggestion = did_you_mean(key, known) or " (docs/assignment-format.md lists the keys)"
+    suggestion = did_you_mean(key, known) or " (docs/keys.md lists the keys)"
     document.complain(location, f'unknown key "{key}"{suggestion}')
     value = holder.pop(key)
     if meant := closest_word(key, known):

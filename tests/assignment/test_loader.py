@@ -111,3 +111,11 @@ def test_any_damage_gives_an_assignment_or_a_placed_message(tmp_path, start, len
         assert load_assignment(tmp_path).spec.cases
     except AssignmentError as error:
         assert "assignment.yaml:" in str(error)
+
+
+@pytest.mark.parametrize("merge", ["<<: *a{0}, <<: *a{0}", "<<: [*a{0}, *a{0}]"])
+def test_merges_that_multiply_are_refused(tmp_path, merge):
+    lines = ["a0: &a0 {x: 1}", *(f"a{n + 1}: &a{n + 1} {{{merge.format(n)}}}" for n in range(28))]
+    (tmp_path / "assignment.yaml").write_text("\n".join(lines))
+    with pytest.raises(AssignmentError, match="more than 300,000 values"):
+        load_assignment(tmp_path)
