@@ -7,5 +7,5 @@ DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent
 BUILT_IN_ASSIGNMENTS = DATA / "cases"
 TEMPLATES = DATA / "templates"
 DOCKERFILE = DATA / "Dockerfile"
-LOCK_FILE = DATA / "requirements.lock"
+LOCK_FILE = DATA / "requirements-kit.lock"
 RUNTIME = PACKAGE / "languages" / "c" / "runtime"

@@ -15,7 +15,7 @@ from grader.basics.storage import digest, write_atomically
 from grader.bundle.manifest import HARNESS
 from grader.errors import SandboxError
 
-LOCK_FILE = "grader/data/requirements.lock"
+LOCK_FILE = "grader/data/requirements-kit.lock"
 # Written last, so an environment without it is the remains of an interrupted set-up.
 FINISHED = "finished"
 SHOWN_LINES = 4

@@ -36,7 +36,7 @@ def test_gradescope_finds_its_scripts_at_the_top(bundle_of):
 def test_the_harness_comes_without_the_built_in_assignments(bundle_of, audience):
     names = [name.partition("harness/")[2] for name in files_of(bundle_of("digits", audience))]
     data = {name.split("/")[2] for name in names if name.startswith("grader/data/")}
-    assert data == {"templates", "Dockerfile", "requirements.lock"}
+    assert data == {"templates", "Dockerfile", "requirements-kit.lock"}
     assert not [name for name in names if name.endswith(".pyc")]
 
 

@@ -58,7 +58,7 @@ def test_the_readme_is_enough_to_check_right_and_wrong_work(kit, student, studen
 
     assert not list(kit.rglob("__pycache__"))
     installed = list(student_cache.glob("python/*/lib/*/site-packages/grader/data/*"))
-    assert {path.name for path in installed} == {"templates", "Dockerfile", "requirements.lock"}
+    assert {path.name for path in installed} == {"templates", "Dockerfile", "requirements-kit.lock"}
 
 
 @pytest.mark.parametrize("name", ["poker", pytest.param("bridge", marks=pytest.mark.exhaustive)])
