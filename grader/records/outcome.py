@@ -117,6 +117,8 @@ class CaseOutcome:
     notes: tuple[str, ...] = ()
     # Equal for two submissions that fail this case in just the same way.
     signature: str = ""
+    # The part of its points, from 0 to 1, that a case earns although it did not pass.
+    share: float = 0
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,22 @@ class Advice:
     hint: str = ""
     # The case whose example shows it best.
     case: str = ""
+
+
+@dataclass(frozen=True)
+class SuspectLine:
+    """A line at which to look for the cause of a failure, worked out from visible cases alone."""
+
+    file: str
+    line: int
+    # Why this line, as it reads on from the place. It gives no fix away.
+    reason: str
+    # Whether the line is shown to be the cause, and is not just the likeliest place.
+    proved: bool = False
+    # The function or tag whose failure it explains.
+    tag: str = ""
+    # For staff only: the line after a trial edit that made the cases pass.
+    edit: str = ""
 
 
 @dataclass(frozen=True)
@@ -166,6 +184,8 @@ class Outcome:
     advice: tuple[Advice, ...] = ()
     # The same, drawn from visible cases alone.
     visible_advice: tuple[Advice, ...] = ()
+    # At most three, the likeliest first.
+    suspects: tuple[SuspectLine, ...] = ()
     toolchain: Toolchain = Toolchain()
     sandbox: str = ""
     protections: tuple[str, ...] = ()
