@@ -5,7 +5,7 @@ PYTEST := $(BIN)/pytest -q -n auto --dist loadgroup
 # Each of these is a program of its own, whose module names may repeat in another.
 TYPED_APART := cases/poker cases/bridge templates/kit/check.py templates/workflows/classroom50.py
 
-.PHONY: demo install test test-slow test-all lint bench lock clean
+.PHONY: demo install test test-slow test-all lint bench docs lock clean
 
 demo: install
 	$(BIN)/grader check poker examples/poker/wheel-missed --out out/check || [ $$? -eq 1 ]
@@ -34,9 +34,16 @@ lint: .venv/installed-dev
 bench: install .venv/installed-dev
 	$(BIN)/python -m benchmarks $(BENCH)
 
+# Rewrites what is generated from the format's records.
+docs: install
+	{ sed '/^|/,$$d' docs/keys.md; $(BIN)/grader schema --table; } >docs/keys.new
+	mv docs/keys.new docs/keys.md
+	$(BIN)/grader schema >examples/tally/assignment.schema.json
+
 lock: .venv/installed
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip compile $(LOCKING) pyproject.toml -o requirements.lock
+	$(BIN)/uv pip compile $(LOCKING) --group kit -c requirements.lock -o requirements-kit.lock
 	$(BIN)/uv pip compile $(LOCKING) --all-extras -c requirements.lock pyproject.toml -o requirements-dev.lock
 LOCKING := --quiet --universal --python-version 3.10 --no-header --no-annotate
 

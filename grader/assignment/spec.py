@@ -10,6 +10,7 @@ from grader.assignment.value_spec import FunctionSpec, ValueType
 
 FORMAT_VERSION = 1
 Language = Literal["c", "cpp"]
+DebianPackage = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9+.-]+$")]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 
 
@@ -23,6 +24,15 @@ class SubmissionSpec(Record):
 
 class CompilerSpec(Record):
     compiler: str = about("The assignment's own compiler, such as `clang` or `g++`.")
+    family: Literal["gcc", "clang"] | None = about(
+        "What that compiler really is: on a Mac, `g++` is clang.", None
+    )
+    version: int | None = about(
+        "Its major version. Under any other family or version, the score is provisional and "
+        "warnings cost nothing.",
+        None,
+        ge=1,
+    )
     flags: tuple[str, ...] = about("Its flags, one to an item.", ())
     optional_flags: tuple[str, ...] = about("Flags added where the compiler knows them.", ())
     fallback_flags: tuple[str, ...] = about(
@@ -45,6 +55,10 @@ class Habit(Record):
 class BuildSpec(Record):
     c: CompilerSpec | None = about("How C is compiled.", None)
     cpp: CompilerSpec | None = about("How C++ is compiled.", None)
+    packages: tuple[DebianPackage, ...] = about(
+        "Further Debian packages that building needs. The Docker image and bundles install them.",
+        (),
+    )
     link_flags: tuple[str, ...] = about("Flags for linking, such as `-lm`.", ())
     headers: tuple[str, ...] = about(
         "Files put beside the submission. A student's file of the same name is ignored.", ()

@@ -15,7 +15,6 @@ from grader.errors import AssignmentError
 from tests.support import EXAMPLES, ROOT, run_grader
 
 FOLDERS = [ROOT / "cases/poker", ROOT / "cases/bridge", EXAMPLES / "tally"]
-FORMAT_PAGE = (ROOT / "docs/assignment-format.md").read_text()
 SMALLEST = """
 format: 1
 name: a
@@ -93,18 +92,18 @@ def test_a_misspelt_range_is_named(tmp_path):
 def test_the_table_of_keys_is_current():
     table = run_grader("schema", "--table").stdout
     assert "| `parts[].cases[].calls[].with` |" in table
-    assert FORMAT_PAGE.endswith(table), (
-        "Replace the page's last table with `grader schema --table`."
-    )
+    assert (ROOT / "docs/keys.md").read_text().endswith(table), "Run: make docs"
 
 
 def test_the_examples_schema_is_current():
     kept = json.loads((EXAMPLES / "tally" / SCHEMA_FILE).read_text())
-    assert kept == json.loads(schema_text()), f"Run: grader schema > examples/tally/{SCHEMA_FILE}"
+    assert kept == json.loads(schema_text()), "Run: make docs"
 
 
 def test_the_page_lists_the_whole_driver_api():
     def calls(text):
         return set(re.findall(r"\b(grader_[a-z_]+)\(", text))
 
-    assert calls(FORMAT_PAGE) == calls((RUNTIME / "grader.h").read_text())
+    assert calls((ROOT / "docs/drivers.md").read_text()) == calls(
+        (RUNTIME / "grader.h").read_text()
+    )
