@@ -19,6 +19,8 @@ class Entry:
     extra_credit: float = 0
     provisional: tuple[str, ...] = ()
     unchecked_points: float = 0
+    # Why the total must wait, whatever the status. Only an override lifts these.
+    holds: tuple[str, ...] = ()
 
 
 def entry_of(student: Student, report: Report, submission_digest: str) -> Entry:

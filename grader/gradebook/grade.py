@@ -6,6 +6,7 @@ from grader.basics.text import format_points, printable
 from grader.gradebook.entry import Entry
 from grader.gradebook.lateness import LatePolicy, lateness_of
 from grader.gradebook.marks import MARKS_FILE, Mark
+from grader.gradebook.marks_records import Adjustment, AppliedItem, CaseRuling, LineComment
 from grader.intake.student import Student
 from grader.records.report import Status
 
@@ -41,10 +42,29 @@ class Grade:
     holds: tuple[str, ...]
     # What a human should see, beyond the status and `unmarked`.
     flags: tuple[str, ...]
+    # What gave `manual`. Empty when the points were typed as a number.
+    rubric: tuple[AppliedItem, ...] = ()
+    line_comments: tuple[LineComment, ...] = ()
+    # Already part of `score`.
+    rulings: tuple[CaseRuling, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    # The id of the entry whose report and sources are graded, if it is not the student's own.
+    chosen_upload: str = ""
+    # Why this upload is nobody's grade. It then has no total and no holds.
+    set_aside: str = ""
 
     @property
     def student(self) -> Student:
         return self.entry.student
+
+    @property
+    def work_id(self) -> str:
+        """The id under which the batch keeps the report and the sources that are graded."""
+        return self.chosen_upload or self.student.id
+
+    @property
+    def adjustment(self) -> float:
+        return round(sum(each.points for each in self.adjustments), 6)
 
     @property
     def max_score(self) -> float:

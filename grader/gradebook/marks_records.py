@@ -1,0 +1,51 @@
+"""The parts of a grade that staff decide. All text is as typed, and not escaped for any format."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class AppliedItem:
+    """A rubric item that a student was given."""
+
+    id: str
+    section: str
+    text: str
+    # Negative for a deduction.
+    points: float
+    # Who applied it. Markers' names are for staff only.
+    marker: str = ""
+
+
+@dataclass(frozen=True)
+class LineComment:
+    id: str
+    file: str
+    # None when the submission has changed, and no longer has the line.
+    line: int | None
+    text: str
+    # The line as the marker saw it.
+    code: str = ""
+    marker: str = ""
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """Points added to the total, or taken from it, after any late penalty."""
+
+    id: str
+    points: float
+    reason: str
+    marker: str = ""
+
+
+@dataclass(frozen=True)
+class CaseRuling:
+    """A marker's decision on one student's case: waived, or confirmed as failed."""
+
+    # The name of a case that the student may not be allowed to see.
+    case: str
+    waived: bool
+    # What the ruling gives back.
+    points: float
+    reason: str
+    marker: str = ""
