@@ -1,0 +1,1 @@
+"""`grader mark`: the local page on which staff mark a finished batch."""
