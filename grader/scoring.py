@@ -6,9 +6,11 @@ from grader.assignment.case_spec import CaseSpec, PartSpec
 from grader.assignment.model import Assignment
 from grader.assignment.spec import Policies
 from grader.basics.text import count_of, format_points, quoted
+from grader.records.final_report import FinalGrade, FinalReport
 from grader.records.outcome import CaseOutcome, Outcome, Verdict
 from grader.records.report import CaseReport, PartReport, Penalty, Report, Status
 
+WARNINGS_REASON = "The compiler warns, and this assignment is built with -Werror."
 _STATUS_OF_PROBLEM = {
     "missing": Status.MISSING,
     "ambiguous": Status.NEEDS_REVIEW,
@@ -109,6 +111,14 @@ def student_view(report: Report, *, published: bool = False) -> Report:
     return view
 
 
+def final_student_view(final: FinalReport) -> FinalReport:
+    """The published report with its grade. A grade whose total waits is not shown in part."""
+    grade = replace(final.grade, concerns=())
+    if grade.total is None:
+        grade = FinalGrade(None, grade.max_total, lateness=grade.lateness)
+    return FinalReport(student_view(final.report, published=True), grade)
+
+
 def _status(outcome: Outcome) -> tuple[Status, str]:
     if outcome.problem is not None:
         return _STATUS_OF_PROBLEM[outcome.problem.kind], outcome.problem.message
@@ -125,9 +135,8 @@ def _review_reason(cases: list[CaseOutcome]) -> str:
 
 
 def _penalty(policies: Policies) -> Penalty | None:
-    reason = "The compiler warns, and this assignment is built with -Werror."
     if policies.warnings == "fail":
-        return Penalty(reason, None)
+        return Penalty(WARNINGS_REASON, None)
     if policies.warnings == "deduct":
-        return Penalty(reason, policies.warning_deduction)
+        return Penalty(WARNINGS_REASON, policies.warning_deduction)
     return None

@@ -31,19 +31,20 @@ CONCERN_TONES = {
 
 def dashboard_html(result: ClassResult) -> str:
     scores = result.scores
-    extra_credit = sum(part.points for part in result.spec.parts if part.extra_credit)
+    outline = result.outline
+    extra_credit = sum(part.max_score for part in outline.parts if part.extra_credit)
     page = template("dashboard/page.html").render(
         result=result,
-        spec=result.spec,
+        outline=outline,
         rows=list(zip(result.summaries, result.grades, strict=True)),
         students={grade.student.id: grade.student for grade in result.grades},
         median=statistics.median(scores) if scores else None,
         mean=statistics.fmean(scores) if scores else None,
-        full_marks=sum(score >= result.spec.points for score in scores),
-        bins=histogram(scores, result.spec.points + extra_credit),
+        full_marks=sum(score >= outline.max_score for score in scores),
+        bins=histogram(scores, outline.max_score + extra_credit),
         sandboxes=sorted({summary.sandbox for summary in result.summaries} - {""}),
         show_lateness=any(g.days_late is not None or g.student.marked_late for g in result.grades),
-        show_total=bool(result.spec.manual_points) or any(g.late_penalty for g in result.grades),
+        show_total=bool(outline.manual_points) or any(g.late_penalty for g in result.grades),
         status_tones=STATUS_TONES,
         concern_tones=CONCERN_TONES,
         verdict_labels=VERDICT_LABELS,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.assignment.model import Assignment
-from grader.batch.store import Examined, pack
+from grader.batch.store import pack
 from grader.engine.grader import Grader
 from grader.errors import SandboxError
 from grader.languages.registry import select_submission
@@ -44,7 +44,7 @@ class Examiner:
         outcome = self._own_grader().examine(submission, overlap=False)
         if outcome.problem is not None and outcome.problem.kind == "error":
             raise SandboxError(outcome.problem.message)
-        return pack(Examined.of(outcome))
+        return pack(outcome)
 
     def close(self) -> None:
         """Wait until all that this process started in the sandbox is removed."""

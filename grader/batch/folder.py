@@ -25,7 +25,7 @@ class StudentFiles:
     report: Path
     results: Path
     staff_page: Path
-    # Names what the other three were made from.
+    # A digest of the other three, and of what they were made from.
     stamp: Path
 
     @property
@@ -57,6 +57,23 @@ class BatchFolder:
     def standings(self) -> Path:
         return self.root / _STATE / "standings.json"
 
+    @property
+    def highlighted(self) -> Path:
+        return self.root / _STATE / "highlighted"
+
+    @property
+    def class_record(self) -> Path:
+        return self.root / "records" / "class.json.gz"
+
+    @property
+    def reports(self) -> Path:
+        return self.root / "records" / "reports"
+
+    @property
+    def similarity_link(self) -> Path:
+        """Holds the path of the similarity page, relative to the folder."""
+        return self.root / "records" / "similarity-page.txt"
+
     def files_of(self, student_id: str) -> StudentFiles:
         return StudentFiles(
             report=self.root / "students" / student_id / "report.html",
@@ -81,6 +98,29 @@ class BatchFolder:
 def claim_folder(root: Path, assignment_name: str) -> Iterator[BatchFolder]:
     """Hold `root` for one run. It must be new, empty, or an earlier batch of this assignment."""
     _check_contents(root, assignment_name)
+    folder = BatchFolder(root)
+    with locked(folder):
+        # Another run may have started and finished since the first look.
+        _check_contents(root, assignment_name)
+        manifest = {"format": FORMAT_VERSION, "assignment": assignment_name}
+        write_atomically(root / MANIFEST, json.dumps(manifest) + "\n")
+        for leftover in root.rglob(_HALF_WRITTEN):
+            leftover.unlink(missing_ok=True)
+        yield folder
+
+
+def open_folder(root: Path) -> BatchFolder:
+    """`root` must be an earlier batch, of any assignment."""
+    if not (root / MANIFEST).is_file():
+        raise UsageError(f"{root} is not a batch. Give the --out folder of a `grader batch`.")
+    _assignment_of(root)
+    return BatchFolder(root)
+
+
+@contextmanager
+def locked(folder: BatchFolder) -> Iterator[None]:
+    """Keep other processes from writing the folder's pages."""
+    root = folder.root
     try:
         (root / _STATE).mkdir(parents=True, exist_ok=True)
         lock = os.open(root / _STATE / "lock", os.O_RDWR | os.O_CREAT, 0o666)
@@ -90,13 +130,7 @@ def claim_folder(root: Path, assignment_name: str) -> Iterator[BatchFolder]:
         ) from error
     try:
         _take_lock(lock, root)
-        # Another run may have started and finished since the first look.
-        _check_contents(root, assignment_name)
-        manifest = {"format": FORMAT_VERSION, "assignment": assignment_name}
-        write_atomically(root / MANIFEST, json.dumps(manifest) + "\n")
-        for leftover in root.rglob(_HALF_WRITTEN):
-            leftover.unlink(missing_ok=True)
-        yield BatchFolder(root)
+        yield
     finally:
         os.close(lock)
 
@@ -132,7 +166,7 @@ def _check_contents(root: Path, assignment_name: str) -> None:
         )
 
 
-def _check_manifest(root: Path, assignment_name: str) -> None:
+def _assignment_of(root: Path) -> object:
     try:
         manifest = json.loads((root / MANIFEST).read_bytes())
         version = int(manifest["format"])
@@ -146,8 +180,12 @@ def _check_manifest(root: Path, assignment_name: str) -> None:
             f"{root} was written by a newer grader (format {version}; this one reads "
             f"{FORMAT_VERSION}). Upgrade grader, or choose a new folder for --out."
         )
-    if manifest.get("assignment") != assignment_name:
+    return manifest.get("assignment")
+
+
+def _check_manifest(root: Path, assignment_name: str) -> None:
+    if (held := _assignment_of(root)) != assignment_name:
         raise UsageError(
-            f"{root} holds the grades of {manifest.get('assignment')}, not of {assignment_name}. "
+            f"{root} holds the grades of {held}, not of {assignment_name}. "
             "Choose a new folder for --out."
         )

@@ -38,7 +38,7 @@ def group_by_behaviour(
     groups = []
     for behaviour in ranked[:MAX_GROUPS]:
         positions = members[behaviour.key]
-        report = report_of(summaries[positions[0]].entry.submission_digest)
+        report = report_of(summaries[positions[0]].report_key)
         groups.append(_with_example(behaviour, positions, report))
     return groups, len(ranked) - len(groups)
 

@@ -82,6 +82,11 @@ def record_run(folder: BatchFolder, standings: Standings) -> tuple[Regrade | Non
     return regrade, bool(moves)
 
 
+def last_regrade(folder: BatchFolder) -> Regrade | None:
+    memory = _recall(folder)
+    return memory.regrade if memory else None
+
+
 def _recall(folder: BatchFolder) -> _Memory | None:
     with suppress(FileNotFoundError, ValidationError):
         return _ADAPTER.validate_json(folder.standings.read_bytes())

@@ -1,108 +1,91 @@
-"""The second half of a run: scoring each student's outcome, and writing their pages."""
+"""The last step of a run: each student's pages, made from their stored report and their grade."""
 
-import os
+import zlib
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from grader.assignment.model import Assignment
 from grader.basics.code_digest import whole_code_digest
 from grader.basics.storage import digest, write_atomically
 from grader.batch.folder import BatchFolder, StudentFiles
-from grader.batch.store import Examined, OutcomeStore, unpack
-from grader.batch.summary import Summary, summarise
-from grader.gradebook.book import entry_of
+from grader.batch.record import ReportStore
+from grader.batch.scorer import StudentSubmission as StudentSubmission
 from grader.intake.student import Student
-from grader.records.outcome import Outcome, Problem
-from grader.records.report import Report
+from grader.records.final_report import FinalGrade, FinalReport
+from grader.records.outcome import TextFile
 from grader.render.gradescope import results_json
+from grader.render.highlight import highlight, highlighter_digest
 from grader.render.html import report_html
-from grader.scoring import for_the_record, score, student_view
+from grader.scoring import final_student_view, student_view
 
 
 @dataclass(frozen=True)
-class StudentSubmission:
-    """What intake knows of one student's work. The sources are in the stored outcome."""
+class PageContents:
+    """All that one student's pages are made from."""
 
     student: Student
-    digest: str
-    notes: tuple[str, ...]
-    # Why there is no stored outcome.
-    problem: Problem | None
+    report_key: str
+    grade: FinalGrade
 
 
 class PageWriter:
-    """Called with a StudentSubmission, it brings that student's pages up to date."""
+    """Called with PageContents, it brings that student's pages up to date."""
 
-    def __init__(
-        self,
-        assignment: Assignment,
-        folder: BatchFolder,
-        store: OutcomeStore,
-        blank: Outcome,
-        *,
-        published: bool,
-    ) -> None:
-        """`blank` holds the seed and the toolchain, for work that was never run."""
-        self._assignment = assignment
+    def __init__(self, folder: BatchFolder, *, published: bool) -> None:
         self._folder = folder
-        self._store = store
-        self._blank = blank
+        self._reports = ReportStore(folder)
         self._published = published
-        self._command = os.environ.get("GRADER_COMMAND")
-        self._settings = digest(
-            assignment.spec.model_dump_json(),
-            repr((assignment.argument, self._command, published, blank)),
-            whole_code_digest(),
-        )
 
-    def __call__(self, work: StudentSubmission) -> Summary:
-        packed = b"" if work.problem else self._store.read(work.digest)
-        examined = self._examined(work, packed)
-        report = self._scored(examined.outcome)
-        files = self._folder.files_of(work.student.id)
-        stamp = digest(self._settings, repr(work), packed)
-        if not _is_current(files, stamp):
-            # Removed first, so that pages of a run that was killed here never pass for current.
-            files.stamp.unlink(missing_ok=True)
-            self._write_pages(files, work.student, report, examined)
-            write_atomically(files.stamp, stamp)
-        return summarise(report, entry_of(work.student, report, work.digest))
-
-    def report_of(self, submission_digest: str) -> Report:
-        return self._scored(unpack(self._store.read(submission_digest)).outcome)
-
-    def _examined(self, work: StudentSubmission, packed: bytes) -> Examined:
-        if work.problem is not None:
-            return Examined(replace(self._blank, problem=work.problem, notes=work.notes), {})
-        shared = unpack(packed)
-        notes = work.notes + shared.outcome.notes
-        return replace(shared, outcome=replace(shared.outcome, notes=notes))
-
-    def _scored(self, outcome: Outcome) -> Report:
-        return for_the_record(score(self._assignment, outcome, self._command))
-
-    def _write_pages(
-        self, files: StudentFiles, student: Student, report: Report, examined: Examined
-    ) -> None:
-        view = student_view(report, published=self._published)
-        highlighted = examined.current_highlighting
-        own_page = report_html(view, student=student.name, highlighted=highlighted)
+    def __call__(self, contents: PageContents) -> None:
+        files = self._folder.files_of(contents.student.id)
+        made_from = digest(whole_code_digest(), repr((self._published, contents)))
+        with suppress(OSError):
+            if files.stamp.read_bytes() == _stamp(made_from, files):
+                return
+        final = FinalReport(self._reports.read(contents.report_key), contents.grade)
+        highlighted = self._highlighted(final.report.sources)
         staff_page = report_html(
-            report,
+            final.report,
+            grade=final.grade,
             staff=True,
-            student=student.name,
+            student=contents.student.name,
             back_link="../index.html",
-            extra_notes=student.notes,
+            extra_notes=contents.student.notes,
             highlighted=highlighted,
         )
-        write_atomically(files.report, own_page)
-        write_atomically(files.results, results_json(report))
+        write_atomically(files.report, self._own_page(contents.student, final, highlighted))
+        write_atomically(files.results, results_json(final.report))
         write_atomically(files.staff_page, staff_page)
+        write_atomically(files.stamp, _stamp(made_from, files))
+
+    def own_page(self, student: Student, final: FinalReport) -> str:
+        """The page that the student may be given."""
+        return self._own_page(student, final, self._highlighted(final.report.sources))
+
+    def _own_page(
+        self, student: Student, final: FinalReport, highlighted: dict[str, tuple[str, ...]]
+    ) -> str:
+        if not self._published:
+            view = student_view(final.report)
+            return report_html(view, student=student.name, highlighted=highlighted)
+        shown = final_student_view(final)
+        return report_html(
+            shown.report, grade=shown.grade, student=student.name, highlighted=highlighted
+        )
+
+    def _highlighted(self, sources: tuple[TextFile, ...]) -> dict[str, tuple[str, ...]]:
+        return {source.name: self._lines_of(source) for source in sources}
+
+    def _lines_of(self, source: TextFile) -> tuple[str, ...]:
+        # Colouring costs more than all else in a regrade, so it is kept.
+        path = self._folder.highlighted / digest(highlighter_digest(), source.name, source.text)
+        with suppress(OSError, zlib.error):
+            return tuple(zlib.decompress(path.read_bytes()).decode().split("\n"))
+        lines = highlight(source)
+        with suppress(OSError):
+            write_atomically(path, zlib.compress("\n".join(lines).encode()))
+        return lines
 
 
-def _is_current(files: StudentFiles, stamp: str) -> bool:
-    with suppress(OSError):
-        # A power cut can leave a file empty.
-        whole = all(page.stat().st_size for page in files.pages)
-        return whole and files.stamp.read_bytes() == stamp.encode()
-    return False
+def _stamp(made_from: str, files: StudentFiles) -> bytes:
+    """It covers the pages' own bytes, so one that is damaged or half replaced is made again."""
+    return digest(made_from, *(page.read_bytes() for page in files.pages)).encode()

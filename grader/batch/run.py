@@ -1,8 +1,8 @@
 """One run of `grader batch`, from the download to the dashboard."""
 
 from collections import deque
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +10,6 @@ from grader.assignment.model import Assignment
 from grader.basics.cores import usable_cores
 from grader.basics.storage import write_atomically
 from grader.basics.text import count_of
-from grader.batch.attention import attention_queue
 from grader.batch.class_list import ClassList, read_class
 from grader.batch.cluster_pool import ClusterPool
 from grader.batch.dashboard import dashboard_html
@@ -20,11 +19,12 @@ from grader.batch.folder import BatchFolder, claim_folder
 from grader.batch.groups import group_by_behaviour
 from grader.batch.history import record_run, standings_of
 from grader.batch.local_pool import LocalPool
-from grader.batch.pages import PageWriter, StudentSubmission
-from grader.batch.pool import Pool, TaskFault, run_tasks
+from grader.batch.pages import PageWriter
+from grader.batch.pool import Pool, Result, Task, TaskFault, run_tasks
 from grader.batch.progress import Display
+from grader.batch.record import FORMAT_VERSION, ClassRecord, ReportStore, write_class_record
 from grader.batch.result import ClassResult
-from grader.batch.statistics import case_rates
+from grader.batch.scorer import Scorer, StudentSubmission
 from grader.batch.store import OutcomeStore
 from grader.batch.summary import Summary
 from grader.engine.grader import Grader
@@ -32,6 +32,7 @@ from grader.errors import SandboxError
 from grader.gradebook.book import write_gradebook
 from grader.gradebook.lateness import Deadline
 from grader.gradebook.roster import Roster
+from grader.intake.student import Student
 from grader.records.outcome import Outcome, Problem, Toolchain
 from grader.records.submission import Submission
 from grader.render.wording import Notice
@@ -60,8 +61,8 @@ def run_batch(
     with closing(sandbox), claim_folder(out, assignment.spec.name) as folder:
         run = _Run(assignment, sandbox, folder, options, display)
         works = run.examine(class_list)
-        result = run.conclude(class_list, run.write_pages(works))
-        write_atomically(folder.dashboard, dashboard_html(result))
+        result = run.record(class_list, run.score(works))
+        run.write_pages(result)
     return result
 
 
@@ -74,18 +75,18 @@ class _Run:
         options: BatchOptions,
         display: Display,
     ) -> None:
-        self._assignment = assignment
+        self._loaded = assignment
         self._sandbox = sandbox
         self._folder = folder
         self._options = options
         self._display = display
         self._jobs = options.jobs or usable_cores()
         self._grader = grader = Grader(assignment, sandbox, options.seed)
+        self._assignment = grader.assignment
         self._store = OutcomeStore(folder.outcomes, grader.fingerprint)
         blank = Outcome(grader.seed, toolchain=grader.toolchain)
-        self._writer = PageWriter(
-            assignment, folder, self._store, blank, published=options.published
-        )
+        self._reports = ReportStore(folder)
+        self._scorer = Scorer(grader.assignment, self._store, self._reports, blank)
 
     def examine(self, class_list: ClassList) -> list[StudentSubmission]:
         """Afterwards each entry has a stored outcome, or the problem that explains why not."""
@@ -115,7 +116,7 @@ class _Run:
         # Here, so that an author's mistake is told once, and forked workers share the cases.
         grader.prepare()
         settings = WorkerSettings(
-            self._assignment,
+            self._loaded,
             self._options.sandbox,
             grader.seed,
             grader.fingerprint,
@@ -136,60 +137,86 @@ class _Run:
             return ClusterPool(examiner, self._options.scheduler, self._display.warn)
         return LocalPool(examiner, self._jobs, examiner.close)
 
-    def write_pages(self, works: Sequence[StudentSubmission]) -> list[Summary]:
-        self._folder.keep_only({work.student.id for work in works})
-        summaries: dict[str, Summary] = {}
-        with (
-            LocalPool(self._writer, min(self._jobs, usable_cores())) as pool,
-            self._display.meter("Writing reports", len(works)) as meter,
-        ):
-            for work, result in run_tasks(pool, deque(works), meter.refresh):
-                if isinstance(result, TaskFault):
-                    result = self._write_error_pages(work, result)
-                summaries[work.student.id] = result
-                meter.advance()
-        return [summaries[work.student.id] for work in works]
+    def score(self, works: Sequence[StudentSubmission]) -> list[Summary]:
+        summaries = []
+        for work, result in zip(works, self._map("Scoring", self._scorer, works), strict=True):
+            if isinstance(result, TaskFault):
+                problem = Problem("error", f"The report could not be written. {result.message}")
+                with self._disk_faults(work.student):
+                    result = self._scorer(replace(work, problem=problem))
+            summaries.append(result)
+        return summaries
 
-    def _write_error_pages(self, work: StudentSubmission, fault: TaskFault) -> Summary:
-        problem = Problem("error", f"The report could not be written. {fault.message}")
+    def record(self, class_list: ClassList, summaries: list[Summary]) -> ClassResult:
+        """Replace the last run's grades and records with this run's."""
+        assignment, grader = self._assignment, self._grader
+        groups, further_groups = group_by_behaviour(summaries, self._reports.read)
+        record = ClassRecord(
+            format=FORMAT_VERSION,
+            outline=self._scorer.outline,
+            layout=class_list.layout,
+            published=self._options.published,
+            summaries=tuple(summaries),
+            notices=(
+                *_toolchain_notices(grader.toolchain),
+                *(Notice("info", "Download", note) for note in class_list.notes),
+            ),
+            unmatched_ids=tuple(sorted(class_list.unmatched_ids)),
+            groups=tuple(groups),
+            further_groups=further_groups,
+            starter=_given_sources(assignment),
+            spec=assignment.spec.model_dump(mode="json", by_alias=True, exclude_defaults=True),
+        )
+        entries = [summary.entry for summary in summaries]
+        book = write_gradebook(self._folder.root, assignment, entries, self._options.deadline)
+        write_class_record(self._folder, record)
+        self._reports.keep_only({summary.report_key for summary in summaries})
+        standings = standings_of(assignment.spec, grader.fingerprint, summaries, book.grades)
+        return ClassResult(self._folder, record, book, *record_run(self._folder, standings))
+
+    def write_pages(self, result: ClassResult) -> None:
+        self._folder.keep_only({grade.student.id for grade in result.grades})
+        writer = PageWriter(self._folder, published=self._options.published)
+        pages = [result.page_contents(position) for position in range(len(result.grades))]
+        for contents, fault in zip(pages, self._map("Writing reports", writer, pages), strict=True):
+            if fault is not None:
+                with self._disk_faults(contents.student):
+                    writer(contents)
+        write_atomically(self._folder.dashboard, dashboard_html(result))
+
+    def _map(
+        self, label: str, work: Callable[[Task], Result], tasks: Sequence[Task]
+    ) -> list[Result | TaskFault]:
+        """The result of each task, in order, worked out on this machine's cores."""
+        results = {}
+        with (
+            LocalPool(work, min(self._jobs, usable_cores())) as pool,
+            self._display.meter(label, len(tasks)) as meter,
+        ):
+            for task, result in run_tasks(pool, deque(tasks), meter.refresh):
+                results[id(task)] = result
+                meter.advance()
+        return [results[id(task)] for task in tasks]
+
+    @contextmanager
+    def _disk_faults(self, student: Student) -> Iterator[None]:
         try:
-            return self._writer(replace(work, problem=problem))
+            yield
         except OSError as error:
             raise SandboxError(
-                f"Cannot write the pages of {work.student.id} in {self._folder.root}: "
+                f"Cannot write the pages of {student.id} in {self._folder.root}: "
                 f"{error.strerror}. Finished submissions are kept: "
                 "check the disk and the folder's permissions, and repeat the command."
             ) from error
 
-    def conclude(self, class_list: ClassList, summaries: list[Summary]) -> ClassResult:
-        spec, grader, deadline = self._assignment.spec, self._grader, self._options.deadline
-        entries = [summary.entry for summary in summaries]
-        book = write_gradebook(self._folder.root, self._assignment, entries, deadline)
-        standings = standings_of(spec, grader.fingerprint, summaries, book.grades)
-        regrade, regraded_now = record_run(self._folder, standings)
-        groups, further_groups = group_by_behaviour(summaries, self._writer.report_of)
-        return ClassResult(
-            spec=spec,
-            folder=self._folder,
-            layout=class_list.layout,
-            deadline=str(deadline or ""),
-            seed=grader.seed,
-            toolchain=grader.toolchain,
-            published=self._options.published,
-            notices=(
-                *_toolchain_notices(grader.toolchain),
-                *(Notice("warn", "Gradebook", warning) for warning in book.warnings),
-                *(Notice("info", "Download", note) for note in class_list.notes),
-            ),
-            summaries=tuple(summaries),
-            grades=book.grades,
-            queue=tuple(attention_queue(summaries, book.grades, class_list.unmatched_ids)),
-            rates=tuple(case_rates(spec, summaries)),
-            groups=tuple(groups),
-            further_groups=further_groups,
-            regrade=regrade,
-            regraded_now=regraded_now,
-        )
+
+def _given_sources(assignment: Assignment) -> dict[str, str]:
+    spec = assignment.spec
+    files = assignment.by_base_name((*spec.build.headers, *spec.build.main))
+    files |= assignment.files_under(spec.starter)
+    return {
+        name: data.decode(errors="replace") for name, data in files.items() if b"\0" not in data
+    }
 
 
 def _toolchain_notices(toolchain: Toolchain) -> list[Notice]:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.assignment.spec import AssignmentSpec
 from grader.batch.summary import FAILED, PASSED, Summary
+from grader.records.report import Report
 
 MAX_BINS = 24
 # A case is suspect when at most this share passes, among enough students to tell.
@@ -66,13 +66,14 @@ def histogram(scores: Sequence[float], max_score: float) -> list[Bin]:
     ]
 
 
-def case_rates(spec: AssignmentSpec, summaries: Sequence[Summary]) -> list[CaseRate]:
+def case_rates(outline: Report, summaries: Sequence[Summary]) -> list[CaseRate]:
     """Among those whose work was built: a compile error says nothing about a case."""
     results = [summary.results for summary in summaries if summary.ran]
-    cases = [(part, case) for part in spec.parts for case in part.cases]
+    cases = [(part, case) for part in outline.parts for case in part.cases]
     rates = []
     for position, (part, case) in enumerate(cases):
         letters = [result[position] for result in results]
         counts = letters.count(PASSED), letters.count(FAILED)
-        rates.append(CaseRate(position, part.name, case.name, case.points, case.visible, *counts))
+        name, visible = case.outcome.name, case.visibility == "visible"
+        rates.append(CaseRate(position, part.name, name, case.max_score, visible, *counts))
     return rates

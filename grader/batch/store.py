@@ -2,50 +2,22 @@
 
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from grader.basics.resources import PACKAGE
-from grader.basics.storage import digest, write_atomically
+from grader.basics.storage import write_atomically
 from grader.errors import SandboxError
 from grader.records.outcome import Outcome
-from grader.render.highlight import highlight
+
+_ADAPTER = TypeAdapter(Outcome)
 
 
-@dataclass(frozen=True)
-class Examined:
-    outcome: Outcome
-    # The lines of each source as HTML. Colouring them costs more than all else in a regrade.
-    highlighted: dict[str, tuple[str, ...]]
-    # Which code coloured them. An upgrade can change that and leave the outcome valid.
-    highlighter: str = ""
-
-    @classmethod
-    def of(cls, outcome: Outcome) -> "Examined":
-        highlighted = {source.name: highlight(source) for source in outcome.sources}
-        return cls(outcome, highlighted, _highlighter_digest())
-
-    @property
-    def current_highlighting(self) -> dict[str, tuple[str, ...]]:
-        return self.highlighted if self.highlighter == _highlighter_digest() else {}
+def pack(outcome: Outcome) -> bytes:
+    return zlib.compress(_ADAPTER.dump_json(outcome, exclude_defaults=True))
 
 
-@cache
-def _highlighter_digest() -> str:
-    return digest((PACKAGE / "render" / "highlight.py").read_bytes())
-
-
-_ADAPTER = TypeAdapter(Examined)
-
-
-def pack(examined: Examined) -> bytes:
-    return zlib.compress(_ADAPTER.dump_json(examined, exclude_defaults=True), level=3)
-
-
-def unpack(packed: bytes) -> Examined:
+def unpack(packed: bytes) -> Outcome:
     return _ADAPTER.validate_json(zlib.decompress(packed))
 
 

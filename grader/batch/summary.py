@@ -41,9 +41,11 @@ class Summary:
     zero_reason: str
     behaviours: tuple[Behaviour, ...]
     sandbox: str
+    # Where the ReportStore has the whole report.
+    report_key: str
 
 
-def summarise(report: Report, entry: Entry) -> Summary:
+def summarise(report: Report, entry: Entry, report_key: str) -> Summary:
     outcomes = [case.outcome for case in report.cases]
     return Summary(
         entry=entry,
@@ -54,6 +56,7 @@ def summarise(report: Report, entry: Entry) -> Summary:
         zero_reason=_zero_reason(report) if report.score == 0 else "",
         behaviours=behaviours_of(report),
         sandbox=report.sandbox,
+        report_key=report_key,
     )
 
 

@@ -44,10 +44,10 @@ def _figures(result: ClassResult) -> Iterator[Line]:
         for status in Status
         if result.count(status)
     )
-    yield f"{result.spec.title}: {counts}", "bold"
+    yield f"{result.outline.title}: {counts}", "bold"
     if scores := result.scores:
         median, mean = statistics.median(scores), statistics.fmean(scores)
-        top = format_points(result.spec.points)
+        top = format_points(result.outline.max_score)
         yield f"  Median {format_points(median)}, mean {mean:.1f}, out of {top}.", ""
     for group in result.groups[:GROUPS_LISTED]:
         if len(group.members) > 1:

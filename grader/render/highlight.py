@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from html import escape
+from pathlib import Path
 from typing import Any
 
+from grader.basics.storage import digest
 from grader.records.outcome import TextFile
 
 # Pygments takes about 2 ms for each 1,000 characters, so the rest of a huge file stays plain.
@@ -31,6 +33,12 @@ def highlight(source: TextFile) -> tuple[str, ...]:
     coloured = text[: text.rfind("\n", 0, MAX_COLOURED_CHARACTERS) + 1]
     html = "".join(_spans(source.name, coloured)) + escape(text[len(coloured) :], quote=False)
     return tuple(html.split("\n")[:-1])
+
+
+@cache
+def highlighter_digest() -> str:
+    """Changes whenever stored results of `highlight` go out of date."""
+    return digest(Path(__file__).read_bytes())
 
 
 def _shortened(line: str) -> str:

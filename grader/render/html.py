@@ -6,6 +6,7 @@ from functools import partial
 
 from grader import __version__
 from grader.basics.text import printable
+from grader.records.final_report import FinalGrade
 from grader.records.outcome import Verdict
 from grader.records.report import CaseReport, PartReport, Report
 from grader.render import focus, wording
@@ -33,6 +34,7 @@ class TagGroup:
 def report_html(
     report: Report,
     *,
+    grade: FinalGrade | None = None,
     staff: bool = False,
     student: str = "",
     back_link: str = "",
@@ -49,6 +51,7 @@ def report_html(
     charged = [case for case in report.cases if staff and _charged_for_memory(case)]
     page = template("report/page.html").render(
         report=report,
+        grade=grade,
         staff=staff,
         student=student,
         back_link=back_link,

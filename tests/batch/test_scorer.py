@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 from grader.assignment.loader import load_assignment
 from grader.batch.folder import BatchFolder
-from grader.batch.pages import PageWriter, StudentSubmission
-from grader.batch.store import Examined, OutcomeStore, pack
+from grader.batch.record import ReportStore
+from grader.batch.scorer import Scorer, StudentSubmission
+from grader.batch.store import OutcomeStore, pack
 from grader.intake.student import Student
 from grader.records.outcome import Advice, CaseOutcome, Outcome, TextFile, Verdict
 from grader.records.report import Status
@@ -19,15 +18,15 @@ def outcome_with(verdicts, advice=()):
     return Outcome(1, tuple(cases), sources=(TextFile("dates.c", RIGHT),), advice=advice)
 
 
-def write_pages(tmp_path, examined):
+def summary_of(tmp_path, outcome):
     store = OutcomeStore(tmp_path / "outcomes", "fingerprint")
-    store.write("digest", pack(examined))
-    writer = PageWriter(ASSIGNMENT, BatchFolder(tmp_path), store, Outcome(1), published=False)
-    return writer(StudentSubmission(Student("one"), "digest", (), None))
+    store.write("digest", pack(outcome))
+    scorer = Scorer(ASSIGNMENT, store, ReportStore(BatchFolder(tmp_path)), Outcome(1))
+    return scorer(StudentSubmission(Student("one"), "digest", (), None))
 
 
 def test_points_that_no_tool_checked_keep_a_score_off_the_record(tmp_path):
-    entry = write_pages(tmp_path, Examined.of(outcome_with({"February": Verdict.NOT_RUN}))).entry
+    entry = summary_of(tmp_path, outcome_with({"February": Verdict.NOT_RUN})).entry
     assert (entry.status, entry.score) == (Status.NEEDS_REVIEW, None)
     assert "Cases worth 3 points were not run" in entry.reason
 
@@ -35,16 +34,5 @@ def test_points_that_no_tool_checked_keep_a_score_off_the_record(tmp_path):
 def test_a_failure_that_follows_from_another_forms_no_group(tmp_path):
     failed = dict.fromkeys(("ordinary years", "February"), Verdict.WRONG_ANSWER)
     advice = (Advice("days_in_month", "consequence", "follows", "It calls is_leap_year."),)
-    summary = write_pages(tmp_path, Examined.of(outcome_with(failed, advice)))
+    summary = summary_of(tmp_path, outcome_with(failed, advice))
     assert [behaviour.tag for behaviour in summary.behaviours] == ["is_leap_year"]
-
-
-def test_stored_highlighting_is_used_unless_another_version_made_it(tmp_path):
-    lines = {"dates.c": ("stored line",) * len(RIGHT.splitlines())}
-    current = replace(Examined.of(outcome_with({})), highlighted=lines)
-    report = tmp_path / "students/one/report.html"
-    write_pages(tmp_path, current)
-    assert "stored line" in report.read_text()
-    write_pages(tmp_path, replace(current, highlighter="an older one"))
-    assert "stored line" not in report.read_text()
-    assert "is_leap_year" in report.read_text()
