@@ -17,7 +17,7 @@ from grader.batch.record import FORMAT_VERSION, ClassRecord, ReportStore, write_
 from grader.batch.summary import summarise
 from grader.errors import UsageError
 from grader.gradebook.book import Entry, Results, read_gradebook
-from grader.records.outcome import CaseOutcome, Outcome, Verdict
+from grader.records.outcome import CaseOutcome, Outcome, Toolchain, Verdict
 from grader.records.report import CaseReport, PartReport, Penalty, Report
 from grader.render.gradescope import PENALTY_TAG
 from grader.scoring import WARNINGS_REASON
@@ -75,7 +75,8 @@ class _OldFolder:
     def report(self, entry: Entry) -> Report:
         written = json.loads(self._folder.files_of(entry.student.id).results.read_bytes())
         tests = [test for test in written["tests"] if test["tags"] != [PENALTY_TAG]]
-        outcome = Outcome(written["extra_data"]["seed"])
+        about = written["extra_data"]
+        outcome = Outcome(about["seed"], toolchain=Toolchain(tuple(about["toolchain"].items())))
         if any(test["extra_data"]["verdict"] != Verdict.NOT_RUN.value for test in tests):
             packed = (self._outcomes / entry.submission_digest).read_bytes()
             outcome = _OUTCOME.validate_python(json.loads(zlib.decompress(packed))["outcome"])

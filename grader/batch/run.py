@@ -214,9 +214,8 @@ def _given_sources(assignment: Assignment) -> dict[str, str]:
     spec = assignment.spec
     files = assignment.by_base_name((*spec.build.headers, *spec.build.main))
     files |= assignment.files_under(spec.starter)
-    return {
-        name: data.decode(errors="replace") for name, data in files.items() if b"\0" not in data
-    }
+    texts = {name: data.decode(errors="replace") for name, data in files.items()}
+    return {name: text for name, text in texts.items() if "\0" not in text}
 
 
 def _toolchain_notices(toolchain: Toolchain) -> list[Notice]:

@@ -115,6 +115,22 @@ def faults_beside(causes: Iterable[Finding], report: Report) -> list[Finding]:
     ]
 
 
+def charged_cases(report: Report) -> list[CaseReport]:
+    """The cases that lost points for a memory error, a leak or a crash."""
+
+    def at_fault(case: CaseReport) -> bool:
+        found = any(finding.kind in RUN_TIME_FAULTS for finding in causes_of([case]))
+        return found or case.outcome.verdict in (Verdict.MEMORY_ERROR, Verdict.LEAKED)
+
+    return [case for case in report.cases if case.score < case.max_score and at_fault(case)]
+
+
+def charged_and_free(report: Report) -> tuple[list[Finding], list[Finding]]:
+    """For a marker: the faults that have cost points already, and those that have not."""
+    charged = causes_of(charged_cases(report))
+    return charged, faults_beside(charged, report)
+
+
 def free_findings(report: Report) -> list[Finding]:
     """Faults for which no case failed, such as a leak where leaks are only noted."""
     return faults_beside(causes_of(report.cases), report)

@@ -16,8 +16,6 @@ from grader.render.listing import link_to, listings
 
 __all__ = ["highlight", "report_html"]
 
-MEMORY_VERDICTS = (Verdict.MEMORY_ERROR, Verdict.LEAKED)
-
 
 @dataclass(frozen=True)
 class TagGroup:
@@ -48,7 +46,7 @@ def report_html(
     listed = listings(report, highlighted or {})
     step = focus.next_step(report)
     later = [item for item in report.advice if step is None or item is not step.advice]
-    charged = [case for case in report.cases if staff and _charged_for_memory(case)]
+    charged = focus.charged_cases(report) if staff else []
     page = template("report/page.html").render(
         report=report,
         grade=grade,
@@ -94,8 +92,3 @@ def _group(tag: str, cases: Sequence[CaseReport]) -> TagGroup:
     detailed.sort(key=lambda case: case.outcome.verdict is Verdict.PASSED)
     score, max_score = sum(c.score for c in cases), sum(c.max_score for c in cases)
     return TagGroup(tag, score, max_score, tuple(detailed), compact)
-
-
-def _charged_for_memory(case: CaseReport) -> bool:
-    found = any(finding.kind in focus.RUN_TIME_FAULTS for finding in focus.causes_of([case]))
-    return case.max_score > 0 and (found or case.outcome.verdict in MEMORY_VERDICTS)
