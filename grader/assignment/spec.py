@@ -6,6 +6,7 @@ from pydantic import Field
 
 from grader.assignment.case_spec import CaseSpec, PartSpec
 from grader.assignment.record import Record, about
+from grader.assignment.rubric_spec import RubricSpec
 from grader.assignment.value_spec import FunctionSpec, ValueType
 
 FORMAT_VERSION = 1
@@ -168,6 +169,7 @@ class AssignmentSpec(Record):
     title: str = about("The heading of reports.")
     points: float = about("The sum of the parts, extra credit aside.", ge=0)
     manual_points: float = about("Points that staff give by hand, on top.", 0, ge=0)
+    rubric: RubricSpec = about("What markers choose from in `grader mark`.", RubricSpec())
     seed: int = about("The seed of generated cases, unless `--seed` gives another.", 1, ge=0)
     submission: SubmissionSpec = about("What a student hands in.", SubmissionSpec())
     starter: str | None = about("The folder that students start from.", None)
