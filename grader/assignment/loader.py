@@ -1,12 +1,12 @@
 """Finding an assignment, and reading its YAML and every file that the YAML names."""
 
 import posixpath
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from grader.assignment.consistency import check_consistency
 from grader.assignment.model import Assignment
+from grader.assignment.paths import named_paths
 from grader.assignment.spec import AssignmentSpec
 from grader.assignment.suffixes import SOURCE_SUFFIXES
 from grader.assignment.yaml_text import Document, Location, read_document, validate
@@ -45,33 +45,6 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
 
 def built_in_names() -> list[str]:
     return sorted(path.parent.name for path in BUILT_IN_ASSIGNMENTS.glob(f"*/{SPEC_FILE}"))
-
-
-def named_paths(spec: AssignmentSpec) -> Iterator[tuple[Location, str, bool]]:
-    """Each path that the assignment needs: its key, its spelling, and if it may be a folder."""
-    keys: dict[Location, bool] = {
-        ("starter",): True,
-        ("generators",): True,
-        ("reader",): True,
-        ("feedback",): True,
-        ("reproducer",): False,
-        ("reference", "python"): True,
-        ("reference", "answers"): False,
-        ("reference", "solution"): False,
-        ("build", "driver"): False,
-        ("build", "headers"): False,
-        ("build", "main"): False,
-        ("build", "include_folders"): True,
-    }
-    for location, may_be_folder in keys.items():
-        value: Any = spec
-        for key in location:
-            value = getattr(value, str(key))
-        if isinstance(value, str):
-            yield location, value, may_be_folder
-        elif value:
-            for number, name in enumerate(value):
-                yield (*location, number), name, may_be_folder
 
 
 def _locate(argument: str) -> Path:

@@ -1,13 +1,14 @@
 """A loaded assignment: its records, and the content of every file that they name."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from grader.assignment.paths import named_paths
 from grader.assignment.spec import AssignmentSpec
 from grader.basics.storage import digest
 
+_AFTER_THE_VERDICT = ("title", "points", "manual_points", "rubric", "examples")
 _SCORING_POLICIES = {"warnings", "warning_deduction", "late_days_allowed", "late_penalty_percent"}
 
 
@@ -41,18 +42,27 @@ class Assignment:
         return {PurePosixPath(path).name: self.files[path] for path in paths}
 
     @property
-    def behaviour_digest(self) -> str:
-        """Changes with whatever can change a verdict or its feedback, and not with weights."""
-        described = self.spec.model_dump(
-            mode="json",
+    def settings_digest(self) -> str:
+        """Changes with all that can change an outcome, but the cases and the words of advice."""
+        described = self.spec.model_dump_json(
             exclude={
-                **dict.fromkeys(("title", "points", "manual_points", "examples", "parts"), True),
+                **dict.fromkeys((*_AFTER_THE_VERDICT, "parts", "starter"), True),
                 "policies": _SCORING_POLICIES,
+                "mistakes": {"__all__": {"says", "hint"}},
             },
         )
-        cases = [
-            case.model_dump(mode="json", exclude={"points", "required"}, exclude_defaults=True)
+        # The starter only helps to choose a submission's files, and those have their own digest.
+        named = {name for key, name, _ in named_paths(self.spec) if key != ("starter",)}
+        folders = tuple(name.rstrip("/") + "/" for name in named)
+        files = sorted(i for i in self.files.items() if i[0] in named or i[0].startswith(folders))
+        return digest(described, *(part for item in files for part in item))
+
+    @property
+    def behaviour_digest(self) -> str:
+        """Changes with whatever can change a verdict or its feedback, and not with weights."""
+        cases = (
+            case.model_dump_json(exclude={"points", "required"}, exclude_defaults=True)
             for case in self.spec.cases
-        ]
-        contents = (part for item in sorted(self.files.items()) for part in item)
-        return digest(json.dumps([described, cases]), *contents)
+        )
+        wording = (text for mistake in self.spec.mistakes for text in (mistake.says, mistake.hint))
+        return digest(self.settings_digest, *cases, *wording)

@@ -1,11 +1,13 @@
 """Atomic writes, and the cache of whatever is made once and found again by its content."""
 
 import hashlib
+import math
 import os
 import secrets
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 
 CHECKSUM_BYTES = 4
@@ -44,22 +46,43 @@ def cached(kind: str, key: str, make: Callable[[], bytes], *, keep: int | None =
 
     With `keep`, only so many of the newest entries of this kind stay.
     """
-    path = cache_folder() / kind / key
-    with suppress(OSError), path.open("rb") as file:
+    content = read_cached(kind, key)
+    if content is None:
+        content = make()
+        write_cached(kind, key, content)
+        if keep is not None:
+            trim_cache(kind, max_entries=keep)
+    return content
+
+
+def read_cached(kind: str, key: str) -> bytes | None:
+    """None for an entry that is absent or damaged."""
+    with suppress(OSError), (cache_folder() / kind / key).open("rb") as file:
         checksum, content = file.read(CHECKSUM_BYTES), file.read()
         if checksum == _checksum(content):
             return content
-    content = make()
+    return None
+
+
+def write_cached(kind: str, key: str, content: bytes) -> None:
     # A cache that cannot be written only costs time.
     with suppress(OSError):
         # Expected answers are kept here, so other users stay out.
         cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(path, _checksum(content) + content, mode=0o600)
-        if keep is not None and len(entries := list(path.parent.glob("[!.]*"))) > keep:
-            entries.sort(key=lambda entry: entry.stat().st_mtime)
-            for entry in entries[:-keep]:
-                entry.unlink()
-    return content
+        write_atomically(cache_folder() / kind / key, _checksum(content) + content, mode=0o600)
+
+
+def trim_cache(kind: str, *, max_entries: float = math.inf, max_bytes: float = math.inf) -> None:
+    """Removes the oldest entries of this kind until the rest are within both limits."""
+    with suppress(OSError):
+        entries = [e for e in os.scandir(cache_folder() / kind) if not e.name.startswith(".")]
+        if len(entries) <= max_entries and max_bytes == math.inf:
+            return
+        entries.sort(key=lambda entry: entry.stat().st_mtime, reverse=True)
+        sizes = accumulate(entry.stat().st_size for entry in entries)
+        for count, (entry, size) in enumerate(zip(entries, sizes, strict=True), 1):
+            if count > max_entries or size > max_bytes:
+                Path(entry.path).unlink(missing_ok=True)
 
 
 def _checksum(content: bytes) -> bytes:

@@ -5,8 +5,9 @@ from typing import Any
 
 import yaml
 
-from grader.assignment.loader import SPEC_FILE, named_paths
+from grader.assignment.loader import SPEC_FILE
 from grader.assignment.model import Assignment
+from grader.assignment.paths import named_paths
 from grader.assignment.spec import AssignmentSpec
 
 OUTSIDE_FOLDER = "outside"

@@ -5,9 +5,9 @@ import pickle
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from grader.answers.comparing import OutputJudge
 from grader.answers.reference import PythonReference, Reference
@@ -21,14 +21,16 @@ from grader.basics.code_digest import judging_code_digest
 from grader.basics.lazy import once
 from grader.basics.storage import cached, digest
 from grader.basics.text import did_you_mean, printable
+from grader.engine.build_cache import cached_builds
+from grader.engine.revision import Plan, Revision, plan_of
 from grader.errors import SandboxError, UsageError
 from grader.judging.context import Context
 from grader.judging.examination import Examination
 from grader.judging.scheduler import judge_cases
 from grader.languages.registry import language_for
-from grader.records.outcome import Outcome, TextFile, Toolchain
+from grader.records.outcome import CaseOutcome, Outcome, TextFile, Toolchain
 from grader.records.submission import Submission
-from grader.sandbox.protocol import Sandbox
+from grader.sandbox.protocol import Run, Sandbox
 
 if TYPE_CHECKING:
     from grader.answers.answer_book import AnswerBook
@@ -56,8 +58,12 @@ class Grader:
         seed: int | None = None,
         *,
         strict: bool = False,
+        builds: Literal["discard", "store", "reuse"] = "discard",
     ) -> None:
-        """With `strict`, a mistake in the assignment's feedback raises instead of being noted."""
+        """With `strict`, a mistake in the assignment's feedback raises instead of being noted.
+
+        `builds` says what becomes of each submission's builds. To reuse them is to store them too.
+        """
         spec = assignment.spec
         if spec.reference.answers and seed not in (None, spec.seed):
             raise UsageError("A student kit holds the answers for one seed only. Leave out --seed.")
@@ -66,6 +72,7 @@ class Grader:
         self.seed = spec.seed if seed is None else seed
         self.language = language_for(spec)
         self.builder = self.language.builder(assignment, sandbox)
+        self._builds = builds
         self.modules = Modules(assignment)
         self._strict = strict or bool(os.environ.get("GRADER_DEBUG"))
 
@@ -78,6 +85,12 @@ class Grader:
     def fingerprint(self) -> str:
         """Equal wherever one submission is bound to get one outcome."""
         return digest(self._inputs_key, repr(self.toolchain))
+
+    @once
+    def plan(self) -> Plan:
+        """What a later Grader compares itself with, to carry this one's outcomes over."""
+        settings = (self.assignment.settings_digest, str(self.seed), repr(self.toolchain))
+        return plan_of(self.assignment.spec, digest(judging_code_digest(), *settings))
 
     @once
     def reference(self) -> Reference:
@@ -153,8 +166,27 @@ class Grader:
         first_failure: bool = False,
     ) -> Outcome:
         """`overlap` uses several cores. `first_failure` stops early, visible cases first."""
+        return self._examine(submission, self.cases_named(only), overlap, feedback, first_failure)
+
+    def reexamine(self, submission: Submission, earlier: Outcome, revision: Revision) -> Outcome:
+        """The outcome that `examine` would reach, with no more work than the revision calls for."""
+        kept = revision.carried_over(earlier)
+        if kept and revision.needs_a_run:
+            cases = [c for c in self.assignment.spec.cases if c.name in revision.to_judge]
+            judged = self._examine(submission, cases, known=kept.cases)
+            kept = revision.completed(kept, judged)
+        return kept or self.examine(submission, overlap=False)
+
+    def _examine(
+        self,
+        submission: Submission,
+        cases: Sequence[CaseSpec],
+        overlap: bool = False,
+        feedback: bool = False,
+        first_failure: bool = False,
+        known: Sequence[CaseOutcome] = (),
+    ) -> Outcome:
         started = time.monotonic()
-        cases = self.cases_named(only)
         outcome = Outcome(
             seed=self.seed,
             problem=submission.problem,
@@ -171,10 +203,11 @@ class Grader:
         # The sessions are left first, which ends whatever the pool's threads still wait for.
         with pool or nullcontext(), self.builder.author_session.kept_open():
             ahead = [pool.submit(step) for step in steps] if pool else []
-            with self.sandbox.session() as session:
-                build = self.builder.build(submission, session.run)
+            with self.sandbox.session() as session, self._maker(submission, session.run) as make:
+                build = self.builder.build(submission, session.run, make)
                 judge = OutputJudge(self.assignment.spec, self.modules)
                 context = Context(self.assignment, build, lambda: self.prepared, judge, pool)
+                context.outcomes.update((case.name, case) for case in known)
                 examination = judge_cases(context, cases, first_failure=first_failure)
                 for step in ahead:
                     step.result()
@@ -183,6 +216,13 @@ class Grader:
                     outcome, examination, cases, feedback and not first_failure
                 )
         return replace(outcome, seconds=round(time.monotonic() - started, 2))
+
+    def _maker(self, submission: Submission, run: Run) -> AbstractContextManager[Run]:
+        if self._builds == "discard":
+            return nullcontext(run)
+        tools = self.builder.author_session.fingerprint
+        key = digest(judging_code_digest(), tools, self.assignment.spec.name, submission.digest)
+        return cached_builds(key, run, reuse=self._builds == "reuse")
 
     def object_digest(self, submission: Submission) -> str | None:
         """Equal for sources that compile to the same code. None if it does not compile."""

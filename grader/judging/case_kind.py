@@ -12,6 +12,10 @@ from grader.records.outcome import CaseOutcome
 class CaseKind(ABC):
     """The judge of one kind of case, for one submission that builds."""
 
+    # Whether a case that passes does so whatever the other cases of its kind are. If not, an edit
+    # of one of them has all of them judged again.
+    independent = False
+
     def __init__(self, context: Context) -> None:
         self.context = context
 

@@ -26,7 +26,7 @@ class Context:
     output_judge: OutputJudge
     # With a pool, builds and tools overlap. The verdicts are the same either way.
     pool: Executor | None
-    # The cases judged so far, by name. Only the scheduler adds to it.
+    # The cases judged so far, by name. Only the scheduler adds to those that it starts with.
     outcomes: dict[str, CaseOutcome] = field(default_factory=dict)
 
     @property

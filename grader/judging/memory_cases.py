@@ -26,6 +26,8 @@ NOT_WORTH_REPEATING = frozenset(Verdict) - {
 class MemoryCases(CaseKind):
     """The judge of memory cases, which repeats other cases' inputs under the memory tools."""
 
+    independent = True
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         assert context.build.memory is not None

@@ -11,6 +11,8 @@ _VERDICTS = {True: Verdict.PASSED, False: Verdict.RULE_BROKEN, None: Verdict.NEE
 
 
 class RuleCases(CaseKind):
+    independent = True
+
     def judge(self, cases: Sequence[CaseSpec]) -> Iterator[CaseOutcome]:
         language = language_for(self.context.spec)
         for case in cases:

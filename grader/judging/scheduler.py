@@ -29,7 +29,10 @@ def dependencies(case: CaseSpec, spec: AssignmentSpec) -> Sequence[CaseSpec]:
 def judge_cases(
     context: Context, cases: Sequence[CaseSpec], *, first_failure: bool = False
 ) -> Examination:
-    """Judges these cases and those that they depend on. `first_failure` stops at lost points."""
+    """Judges these cases and those that they depend on, unless the context has their outcomes.
+
+    `first_failure` stops at the first case that loses points.
+    """
     spec, build, outcomes = context.spec, context.build, context.outcomes
     for preparation in build.preparations(cases):
         context.start(preparation)
@@ -37,7 +40,9 @@ def judge_cases(
         summary = "The submission does not build."
         outcomes |= {c.name: CaseOutcome(c.name, Verdict.NOT_BUILT, summary) for c in cases}
         return Examination(spec, context.signatures, build, outcomes, {})
-    wanted = {each.name for case in cases for each in (case, *dependencies(case, spec))}
+    wanted = {
+        each.name for case in cases for each in (case, *dependencies(case, spec))
+    } - outcomes.keys()
     chosen = [case for case in spec.cases if case.name in wanted]
     kinds = {n: kind(context) for n, kind in KINDS.items() if any(c.kind == n for c in chosen)}
     worth_points = {case.name for case in chosen if case.points}
@@ -67,6 +72,7 @@ def _dependent_last(
     batches = {name: [c for c in cases if c.kind == name and needs[c.name]] for name in kinds}
     awaited = {
         name: {other.name for case in batch for other in needs[case.name] if other.visible}
+        - context.outcomes.keys()
         for name, batch in batches.items()
         if batch
     }

@@ -1,0 +1,46 @@
+"""The builds of a class's submissions, kept so that a regrade need not compile them again."""
+
+import pickle
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from grader.basics.storage import digest, read_cached, trim_cache, write_cached
+from grader.sandbox.protocol import Command, Execution, Run
+
+MAX_CACHE_BYTES = 500 << 20
+# For one submission. Older builds, made with other flags or headers, drop out.
+MAX_COMMANDS = 40
+_KIND = "submission-builds"
+
+
+@contextmanager
+def cached_builds(key: str, run: Run, *, reuse: bool) -> Iterator[Run]:
+    """Like `run`, for commands that only build. Successes are stored together under `key`."""
+    stored = read_cached(_KIND, key) if reuse else None
+    known: dict[str, Execution] = pickle.loads(zlib.decompress(stored)) if stored else {}
+    made: dict[str, Execution] = {}
+
+    def make(command: Command) -> Execution:
+        name = _digest_of(command)
+        if name in known:
+            return known[name]
+        execution = run(command)
+        if execution.succeeded:
+            made[name] = execution
+        return execution
+
+    yield make
+    if made:
+        newest = dict([*known.items(), *made.items()][-MAX_COMMANDS:])
+        write_cached(_KIND, key, zlib.compress(pickle.dumps(newest), level=1))
+
+
+def trim_builds() -> None:
+    trim_cache(_KIND, max_bytes=MAX_CACHE_BYTES)
+
+
+def _digest_of(command: Command) -> str:
+    settings = (command.argv, command.limits, command.collect, sorted(command.environment.items()))
+    files = (part for item in sorted(command.files.items()) for part in item)
+    return digest(repr(settings), command.stdin, *files)

@@ -1,0 +1,155 @@
+"""What an edit of an assignment leaves standing of an outcome that was reached before it.
+
+Cases are not independent: a time-out shortens later limits, memory cases read other outcomes, and
+advice draws on every case of a failing tag. All of that starts from a failure. So an outcome is
+carried over only if the edited tags passed before, and the edited cases pass now.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from grader.assignment.case_spec import CaseSpec
+from grader.assignment.spec import AssignmentSpec
+from grader.basics.storage import digest
+from grader.judging.scheduler import KINDS, dependencies
+from grader.records.outcome import Advice, CaseOutcome, Outcome, Verdict
+
+
+@dataclass(frozen=True)
+class PlannedCase:
+    name: str
+    # Equal for two cases that judge every submission alike.
+    key: str
+    tag: str
+    is_dependent: bool
+    hint: str
+
+
+@dataclass(frozen=True)
+class MistakeWording:
+    tag: str
+    name: str
+    says: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One state of an assignment, in the terms needed to compare it with another."""
+
+    # A digest of all but the cases and the wording below. If it differs, nothing carries over.
+    settings: str
+    cases: tuple[PlannedCase, ...]
+    mistakes: tuple[MistakeWording, ...]
+
+
+def plan_of(spec: AssignmentSpec, settings: str) -> Plan:
+    contents = {case.name: _content(case) for case in spec.cases}
+    of_kind = {
+        name: "" if kind.independent else digest(*(contents[c.name] for c in cases))
+        for name, kind in KINDS.items()
+        if (cases := [case for case in spec.cases if case.kind == name])
+    }
+    twins: Counter[str] = Counter()
+    planned = []
+    for case in spec.cases:
+        needed = [contents[c.name] + of_kind[c.kind] for c in dependencies(case, spec)]
+        key = digest(contents[case.name], of_kind[case.kind], *needed)
+        twins[key] += 1
+        hint = case.rule.hint if case.rule else ""
+        planned.append(
+            PlannedCase(case.name, f"{key}.{twins[key]}", spec.tag_of(case), bool(needed), hint)
+        )
+    mistakes = (
+        MistakeWording(
+            spec.symbol_of(m.tag) if m.tag in spec.functions else m.tag, m.name, m.says, m.hint
+        )
+        for m in spec.mistakes
+    )
+    # What is built depends on which kinds there are.
+    return Plan(digest(settings, *of_kind), tuple(planned), tuple(mistakes))
+
+
+def _content(case: CaseSpec) -> str:
+    described = case.model_dump_json(
+        exclude={"name": True, "points": True, "required": True, "rule": {"hint"}},
+        exclude_defaults=True,
+    )
+    # Generated inputs are seeded by the name.
+    seed = case.name if case.generate else ""
+    return digest(described, seed, str(bool(case.rule and case.rule.hint)))
+
+
+class Revision:
+    """The difference between an earlier plan and the current one."""
+
+    def __init__(self, earlier: Plan, current: Plan) -> None:
+        self._earlier = earlier
+        self._current = current
+        before = {case.key: case for case in earlier.cases}
+        self._kept = {
+            before[c.key].name: (before[c.key], c) for c in current.cases if c.key in before
+        }
+        added = [case for case in current.cases if case.key not in before]
+        self._edited = added + [case for case in earlier.cases if case.name not in self._kept]
+        self.to_judge = {case.name for case in added}
+        in_order = list(self._kept) == [c.name for c in earlier.cases if c.name in self._kept]
+        self.is_comparable = earlier.settings == current.settings and in_order
+
+    @property
+    def needs_a_run(self) -> bool:
+        """Even a case that was only removed may have caused a note."""
+        return bool(self._edited)
+
+    def carried_over(self, earlier: Outcome) -> Outcome | None:
+        """The outcome less the edited cases, in today's words. None if it cannot stand."""
+        if (
+            not self.is_comparable
+            or earlier.partial
+            or earlier.problem
+            or not self._stands(earlier)
+        ):
+            return None
+        return replace(
+            earlier,
+            cases=tuple(self._case(case) for case in earlier.cases if case.name in self._kept),
+            advice=tuple(map(self._advice, earlier.advice)),
+            visible_advice=tuple(map(self._advice, earlier.visible_advice)),
+        )
+
+    def completed(self, kept: Outcome, judged: Outcome) -> Outcome | None:
+        """What was carried over, with the edited cases. None if they may have changed it."""
+        if judged.notes != kept.notes or any(c.verdict is not Verdict.PASSED for c in judged.cases):
+            return None
+        found: Mapping[str, CaseOutcome] = {c.name: c for c in (*kept.cases, *judged.cases)}
+        return replace(kept, cases=tuple(found[case.name] for case in self._current.cases))
+
+    def _stands(self, earlier: Outcome) -> bool:
+        verdicts = {case.name: case.verdict for case in earlier.cases}
+        tags = {case.tag for case in self._edited}
+        # Which function pays for a memory error depends on the other memory cases.
+        if any(c.is_dependent for c in self._edited) and Verdict.MEMORY_ERROR in verdicts.values():
+            return False
+        return all(verdicts[c.name] is Verdict.PASSED for c in self._earlier.cases if c.tag in tags)
+
+    def _case(self, case: CaseOutcome) -> CaseOutcome:
+        name = self._kept[case.name][1].name
+        return replace(case, name=name, summary=self._with_current_hint(case.name, case.summary))
+
+    def _with_current_hint(self, name: str, text: str) -> str:
+        before, now = self._kept[name]
+        has_hint = before.hint and text.endswith(f" {before.hint}")
+        return text.removesuffix(before.hint) + now.hint if has_hint else text
+
+    def _advice(self, advice: Advice) -> Advice:
+        if advice.case:
+            text = self._with_current_hint(advice.case, advice.text)
+            advice = replace(advice, case=self._kept[advice.case][1].name, text=text)
+        for before, now in zip(self._earlier.mistakes, self._current.mistakes, strict=True):
+            is_named = (advice.kind, advice.name) == ("mistake", before.name)
+            is_told = advice.tag == before.tag and advice.text.startswith(before.says)
+            if is_told and (is_named or advice.kind == "consequence"):
+                text = now.says + advice.text.removeprefix(before.says)
+                return replace(advice, text=text, hint=now.hint if is_named else advice.hint)
+        return advice
