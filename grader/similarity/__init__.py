@@ -1,0 +1,1 @@
+"""Finding submissions that are unusually alike. It compiles and runs nothing."""
