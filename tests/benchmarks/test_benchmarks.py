@@ -50,7 +50,6 @@ def test_a_row_says_whether_its_target_is_met():
 
 @pytest.mark.slow
 @needs("chromium")
-@pytest.mark.exhaustive
 def test_a_tiny_run_prints_a_table():
     command = [sys.executable, "-m", "benchmarks", "help", "scale", "--size", "1", "--repeats", "1"]
     run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)

@@ -55,8 +55,8 @@ def test_memory_cases_are_worth_five_points_in_all():
     ("category", "result"),
     [
         ("HAND_PAIR", "1"),
-        pytest.param("HAND_STRAIGHT", "-1", marks=pytest.mark.exhaustive),
-        pytest.param("HAND_FLUSH", "0", marks=pytest.mark.exhaustive),
+        ("HAND_STRAIGHT", "-1"),
+        ("HAND_FLUSH", "0"),
     ],
 )
 def test_functions_that_return_constants_score_nothing(tmp_path, category, result):
@@ -78,7 +78,6 @@ def test_functions_that_return_constants_score_nothing(tmp_path, category, resul
 @pytest.mark.slow
 @needs("clang", "valgrind")
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
-@pytest.mark.exhaustive
 def test_the_model_solution_as_windows_saves_it(tmp_path, encoding):
     source = ("/* Résumé of the rules */\n" + MODEL.read_text()).replace("\n", "\r\n")
     report = graded(tmp_path, source.encode(encoding), only="card_to_string")

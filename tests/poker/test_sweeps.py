@@ -38,7 +38,6 @@ def test_the_exhaustive_cases_add_up_to_the_known_totals():
 
 
 @pytest.mark.slow
-@pytest.mark.exhaustive
 def test_each_hand_comes_once_and_in_a_block_of_its_own_strength():
     ranks_seen = set()
     hands = 0

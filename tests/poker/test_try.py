@@ -28,7 +28,6 @@ VERDICTS = {
     path.parent.name: yaml.safe_load(path.read_text())
     for path in sorted(POKER_EXAMPLES.glob("*/verdict.yaml"))
 }
-TRIED_IN_CI = ("wheel-missed", "free-forgets-the-cards")
 REPEATABLE = (Verdict.WRONG_ANSWER, Verdict.CRASHED, Verdict.EXITED)
 
 
@@ -90,14 +89,7 @@ def test_a_call_of_exit_with_status_0_is_no_pass(tmp_path):
 
 @pytest.mark.slow
 @needs("clang", "valgrind")
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=() if name in TRIED_IN_CI else pytest.mark.exhaustive)
-        for name in VERDICTS
-        if VERDICTS[name].get("loses")
-    ],
-)
+@pytest.mark.parametrize("name", [name for name in VERDICTS if VERDICTS[name].get("loses")])
 def test_what_an_example_is_given_fails_there_and_not_on_the_model_solution(tmp_path, name):
     losing = VERDICTS[name]["loses"]
     submission = read_submission(ASSIGNMENT, POKER_EXAMPLES / name)
