@@ -138,6 +138,9 @@ class Language(Protocol):
 
     def definitions(self, name: str, text: str) -> list[Definition]: ...
 
+    def is_entry_point(self, name: str, text: str) -> bool:
+        """Whether a program starts in this file."""
+
     def check_rule(self, rule: SourceRule, sources: Mapping[str, str]) -> RuleResult: ...
 
     def mutants(self, name: str, text: str, *, spare_main: bool = False) -> list[Mutant]:

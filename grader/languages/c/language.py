@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from grader.assignment.rule_spec import SourceRule
 from grader.languages.c import lexer
 from grader.languages.c.runnable import CBuilder
+from grader.languages.c.select.outline import defines_main
 from grader.languages.c.select.selection import select_file, select_submission
 from grader.languages.protocol import Language, RuleResult
 from grader.languages.source_records import Definition, Mutant, Token
@@ -22,6 +23,9 @@ class CLanguage:
         from grader.languages.c.syntax import definitions
 
         return definitions(name, text)
+
+    def is_entry_point(self, name: str, text: str) -> bool:
+        return defines_main(text)
 
     def check_rule(self, rule: SourceRule, sources: Mapping[str, str]) -> RuleResult:
         from grader.languages.c.rules import check_rule
