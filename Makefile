@@ -40,8 +40,7 @@ docs: install
 	mv docs/keys.new docs/keys.md
 	$(BIN)/grader schema >examples/tally/assignment.schema.json
 
-lock: .venv/installed
-	$(BIN)/pip install --quiet uv
+lock: .venv/installed-dev
 	$(BIN)/uv pip compile $(LOCKING) pyproject.toml -o requirements.lock
 	$(BIN)/uv pip compile $(LOCKING) --group kit -c requirements.lock -o requirements-kit.lock
 	$(BIN)/uv pip compile $(LOCKING) --all-extras -c requirements.lock pyproject.toml -o requirements-dev.lock
