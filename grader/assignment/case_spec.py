@@ -1,11 +1,13 @@
 """The records of parts and cases."""
 
+from collections.abc import Iterator
 from typing import Any, Literal, get_args
 
 from pydantic import model_validator
 
 from grader.assignment.record import Record, about
 from grader.assignment.rule_spec import SourceRule
+from grader.assignment.run_spec import AnswerFilesSpec, DialogueSpec, MatchSpec, RunSpec
 
 Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
 
@@ -20,21 +22,13 @@ class CallSpec(Record):
     expect: Any = about(
         "Pins the answer, as a check on the reference: outputs by name, or the first one.", None
     )
+    throws: str | None = about("Pins an exception of this type as the answer.", None)
     keep_as: str | None = about("Names the returned handle for later calls.", None, alias="as")
 
     @model_validator(mode="before")
     @classmethod
     def _from_bare_inputs(cls, given: Any) -> Any:
         return given if isinstance(given, dict | cls) else {"with": given}
-
-
-class RunSpec(Record):
-    args: tuple[str, ...] = about("The program's arguments.", ())
-    stdin: str = about("Its standard input.", "")
-    files: dict[str, str] = about("Files in its working folder, by name.", {})
-    expect: str | dict[str, str] | None = about(
-        "Pins the answer, as a check on the reference: its output, or some facts by label.", None
-    )
 
 
 class GenerateSpec(Record):
@@ -55,22 +49,26 @@ class GenerateSpec(Record):
     )
 
 
-class CaseSpec(Record):
+class CaseSpec(MatchSpec):
     name: str = about("Unique in the assignment.", min_length=1)
     points: float = about("Earned when every call or run of the case is right.", ge=0)
     visibility: Visibility = about("When students see the case.", "visible")
     required: bool = about("Whether `grader check` exits with 1 when it fails.", True)
     function: str | None = about("Makes this a function case, of this entry of `functions`.", None)
     calls: tuple[CallSpec, ...] = about("Calls, made in order in one process.", ())
+    throws: tuple[str, ...] = about(
+        "Exceptions that are answers when the reference throws them, or `any`. "
+        "A generated input on which it throws another is dropped.",
+        (),
+    )
     leaks: Literal["fail", "note"] | None = about("Replaces `policies.leaks`.", None)
     generate: GenerateSpec | None = about("Seeded calls or runs, after the typed ones.", None)
     runs: tuple[RunSpec, ...] = about("Runs of the whole program.", ())
     runs_of: str | None = about("Another case, whose runs this one judges too.", None)
-    compare: Literal["exact", "tokens", "numbers"] = about(
-        "How output is compared: byte for byte, word by word, or with numbers to a tolerance.",
-        "exact",
+    credit: Literal["all", "each_run"] = about(
+        "Whether the points need all runs right, or each right run earns its share.", "all"
     )
-    tolerance: float = about("For `numbers`: relative or absolute.", 1e-6, ge=0)
+    dialogue: DialogueSpec | None = about("Makes this a dialogue with the program.", None)
     facts: str | None = about("Compare this aspect of what the `reader` finds instead.", None)
     output_files: tuple[str, ...] = about("Files that the program writes, compared too.", ())
     memory: bool = about(
@@ -82,9 +80,11 @@ class CaseSpec(Record):
     tag: str | None = about("Groups program and rule cases in reports.", None)
 
     @property
-    def kind(self) -> Literal["function", "program", "memory", "rule"]:
+    def kind(self) -> Literal["function", "program", "dialogue", "memory", "rule"]:
         if self.rule is not None:
             return "rule"
+        if self.dialogue is not None:
+            return "dialogue"
         if self.memory:
             return "memory"
         return "program" if self.function is None else "function"
@@ -92,6 +92,14 @@ class CaseSpec(Record):
     @property
     def visible(self) -> bool:
         return self.visibility == "visible"
+
+    def paths(self) -> Iterator[tuple[tuple[str | int, ...], str]]:
+        """Each file that the case reads from disk, with the keys that lead to it."""
+        for number, run in enumerate(self.runs):
+            for keys, path in run.paths():
+                yield ("runs", number, *keys), path
+        if self.dialogue is not None:
+            yield from ((("dialogue", *keys), path) for keys, path in self.dialogue.paths())
 
     def may_show(self, other: "CaseSpec") -> bool:
         """Whether students see the other case no later than this one."""
@@ -104,4 +112,5 @@ class PartSpec(Record):
     points: float = about("The sum of its cases.", ge=0)
     extra_credit: bool = about("Whether it comes on top of the total and is not required.", False)
     cases: tuple[CaseSpec, ...] = about("Its cases.", ())
+    answer_files: tuple[AnswerFilesSpec, ...] = about("Folders of inputs and answers.", ())
     case_files: tuple[str, ...] = about("YAML files that each hold a list of further cases.", ())

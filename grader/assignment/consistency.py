@@ -2,32 +2,40 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
-from pathlib import PurePosixPath
+from collections.abc import Mapping
 
 from grader.assignment.case_spec import CaseSpec
+from grader.assignment.run_checks import (
+    Complaints,
+    check_dialogue,
+    check_runs,
+    needs_reference,
+    plain_path,
+)
 from grader.assignment.spec import AssignmentSpec
 from grader.assignment.values.calls import typed_call
 from grader.assignment.values.drawing import narrowed
 from grader.assignment.values.shapes import BadValue, Signature, shape_of, signature_of
-from grader.assignment.yaml_text import Document, Location
+from grader.assignment.yaml_text import Document
 from grader.basics.text import did_you_mean, format_points
-
-Complaints = Iterator[tuple[Location, str]]
 
 _COMMON_KEYS = {"name", "points", "visibility", "required"}
 _KEYS_OF_KIND = {
-    "function": {"function", "calls", "generate", "leaks"},
+    "function": {"function", "calls", "generate", "leaks", "throws"},
     "program": {
         "runs",
         "runs_of",
         "generate",
         "compare",
+        "ignore",
+        "checker",
+        "credit",
         "tolerance",
         "facts",
         "output_files",
         "tag",
     },
+    "dialogue": {"dialogue", "ignore", "tag"},
     "memory": {"memory", "function", "tag"},
     "rule": {"rule", "tag"},
 }
@@ -58,23 +66,17 @@ def _sections(spec: AssignmentSpec) -> Complaints:
         yield ("build",), 'say how to compile: add "c" or "cpp"'
     if spec.functions and build.driver is None:
         yield ("build",), 'function cases need a "driver"'
-    if not (reference.python or reference.solution or reference.answers):
+    if needs_reference(spec) and not (reference.python or reference.solution or reference.answers):
         yield ("reference",), 'the answers need a source: add "solution" or "python"'
     if spec.policies.warnings == "deduct" and not spec.policies.warning_deduction:
         yield ("policies", "warnings"), '"deduct" needs a "warning_deduction" above 0'
     for number, name in enumerate(spec.submission.files):
-        yield from _plain_path(("submission", "files", number), name)
+        yield from plain_path(("submission", "files", number), name)
     for number, habit in enumerate(build.habits):
         try:
             re.compile(habit.pattern).sub(habit.replace or "", "")
         except (re.error, IndexError) as error:
             yield ("build", "habits", number), f"not a regular expression and replacement: {error}"
-
-
-def _plain_path(location: Location, name: str) -> Complaints:
-    path = PurePosixPath(name)
-    if not path.parts or path.is_absolute() or ".." in path.parts or "\0" in name:
-        yield location, f'"{name}" must be a file name, or a path inside the working folder'
 
 
 def _types(spec: AssignmentSpec, signatures: dict[str, Signature]) -> Complaints:
@@ -155,6 +157,8 @@ def _case(spec: AssignmentSpec, case: CaseSpec, signatures: Mapping[str, Signatu
         yield from _function_case(spec, case, signatures)
     elif case.kind == "program" and not case.calls:
         yield from _program_case(spec, case)
+    elif case.dialogue is not None:
+        yield from check_dialogue(case.dialogue)
     elif case.kind == "memory" and not spec.repeated_by(case):
         which = "visible " if case.visible else ""
         yield ("memory",), f"there is no {which}case of the same function or program to repeat"
@@ -189,12 +193,8 @@ def _program_case(spec: AssignmentSpec, case: CaseSpec) -> Complaints:
     if case.facts is not None and spec.reader is None:
         yield ("facts",), '"facts" needs a "reader"'
     for name in case.output_files:
-        yield from _plain_path(("output_files",), name)
-    for number, run in enumerate(case.runs):
-        for name in run.files:
-            yield from _plain_path(("runs", number), name)
-        if isinstance(run.expect, dict) and case.facts is None:
-            yield ("runs", number), '"expect" can name facts only in a case that has "facts"'
+        yield from plain_path(("output_files",), name)
+    yield from check_runs(spec, case)
     if case.runs_of is not None:
         lenders = {c.name: c for c in spec.cases if c.kind == "program" and c.runs_of is None}
         if case.runs_of not in lenders:

@@ -4,6 +4,7 @@ import posixpath
 from pathlib import Path
 from typing import Any
 
+from grader.assignment.answer_files import expand_answer_files
 from grader.assignment.consistency import check_consistency
 from grader.assignment.model import Assignment
 from grader.assignment.paths import named_paths
@@ -73,6 +74,7 @@ def _merge_included_files(document: Document, folder: Path) -> None:
     for number, part in enumerate(parts if isinstance(parts, list) else []):
         if isinstance(part, dict):
             _merge_lists(document, folder, part, ("parts", number), "case")
+            expand_answer_files(document, folder, part, ("parts", number))
 
 
 def _merge_lists(

@@ -14,6 +14,9 @@ def named_paths(spec: AssignmentSpec) -> Iterator[tuple[Location, str, bool]]:
         ("generators",): True,
         ("reader",): True,
         ("feedback",): True,
+        ("checkers",): True,
+        ("data",): True,
+        ("kit_data",): True,
         ("reproducer",): False,
         ("reference", "python"): True,
         ("reference", "answers"): False,
@@ -32,3 +35,7 @@ def named_paths(spec: AssignmentSpec) -> Iterator[tuple[Location, str, bool]]:
         elif value:
             for number, name in enumerate(value):
                 yield (*location, number), name, may_be_folder
+    for part_number, part in enumerate(spec.parts):
+        for number, case in enumerate(part.cases):
+            for keys_in_case, name in case.paths():
+                yield ("parts", part_number, "cases", number, *keys_in_case), name, False

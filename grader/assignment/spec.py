@@ -175,9 +175,12 @@ class AssignmentSpec(Record):
     starter: str | None = about("The folder that students start from.", None)
     examples: str | None = about("A folder of submissions, each with a `verdict.yaml`.", None)
     build: BuildSpec = about("How a submission is built.")
-    reference: ReferenceSpec = about("Where the right answers come from.")
+    reference: ReferenceSpec = about("Where the right answers come from.", ReferenceSpec())
     generators: str | None = about("The module of the functions that `generate.with` names.", None)
     reader: str | None = about("The module that reads facts out of a program's output.", None)
+    checkers: str | None = about("The module of the functions that `checker` names.", None)
+    data: tuple[str, ...] = about("Files and folders that hooks read with `read_data`.", ())
+    kit_data: tuple[str, ...] = about("The same, for those that a student kit may hold.", ())
     feedback: str | None = about("The module behind `mistakes` and `patterns`.", None)
     reproducer: str | None = about(
         "A Jinja template, such as `try.c.j2`, of a program that repeats a failed call.", None
