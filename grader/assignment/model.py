@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from grader.assignment.case_spec import CaseSpec
 from grader.assignment.paths import named_paths
 from grader.assignment.spec import AssignmentSpec
 from grader.basics.storage import digest
@@ -38,6 +39,10 @@ class Assignment:
             if path.startswith(prefix)
         }
 
+    def files_of(self, case: CaseSpec) -> list[bytes]:
+        """The content of each file that a case reads from disk."""
+        return [self.files[path] for _, path in case.paths()]
+
     def by_base_name(self, paths: tuple[str, ...]) -> dict[str, bytes]:
         return {PurePosixPath(path).name: self.files[path] for path in paths}
 
@@ -52,7 +57,9 @@ class Assignment:
             },
         )
         # The starter only helps to choose a submission's files, and those have their own digest.
-        named = {name for key, name, _ in named_paths(self.spec) if key != ("starter",)}
+        named = {
+            name for key, name, _ in named_paths(self.spec) if key[0] not in ("starter", "parts")
+        }
         folders = tuple(name.rstrip("/") + "/" for name in named)
         files = sorted(i for i in self.files.items() if i[0] in named or i[0].startswith(folders))
         return digest(described, *(part for item in files for part in item))
@@ -65,4 +72,5 @@ class Assignment:
             for case in self.spec.cases
         )
         wording = (text for mistake in self.spec.mistakes for text in (mistake.says, mistake.hint))
-        return digest(self.settings_digest, *cases, *wording)
+        files = (content for case in self.spec.cases for content in self.files_of(case))
+        return digest(self.settings_digest, *cases, *files, *wording)

@@ -90,7 +90,7 @@ class Grader:
     def plan(self) -> Plan:
         """What a later Grader compares itself with, to carry this one's outcomes over."""
         settings = (self.assignment.settings_digest, str(self.seed), repr(self.toolchain))
-        return plan_of(self.assignment.spec, digest(judging_code_digest(), *settings))
+        return plan_of(self.assignment, digest(judging_code_digest(), *settings))
 
     @once
     def reference(self) -> Reference:

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from grader.assignment.case_spec import CaseSpec
-from grader.assignment.spec import AssignmentSpec
+from grader.assignment.model import Assignment
 from grader.basics.storage import digest
 from grader.judging.scheduler import KINDS, dependencies
 from grader.records.outcome import Advice, CaseOutcome, Outcome, Verdict
@@ -44,8 +44,11 @@ class Plan:
     mistakes: tuple[MistakeWording, ...]
 
 
-def plan_of(spec: AssignmentSpec, settings: str) -> Plan:
-    contents = {case.name: _content(case) for case in spec.cases}
+def plan_of(assignment: Assignment, settings: str) -> Plan:
+    spec = assignment.spec
+    contents = {
+        case.name: digest(_content(case), *assignment.files_of(case)) for case in spec.cases
+    }
     of_kind = {
         name: "" if kind.independent else digest(*(contents[c.name] for c in cases))
         for name, kind in KINDS.items()
