@@ -1,5 +1,6 @@
 """Atomic writes, and the cache of whatever is made once and found again by its content."""
 
+import errno
 import hashlib
 import math
 import os
@@ -13,16 +14,39 @@ from pathlib import Path
 CHECKSUM_BYTES = 4
 
 
-def write_atomically(path: Path, content: bytes | str, mode: int = 0o666) -> None:
-    """Write so that a reader, or a run that was killed, never meets half a file."""
+def write_atomically(
+    path: Path, content: bytes | str, mode: int = 0o666, *, durable: bool = False
+) -> None:
+    """Write so that a reader, or a run that was killed, never meets half a file.
+
+    `durable` waits for the disk too, so that the file survives a power cut.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{secrets.token_hex(8)}.partial")
     try:
         with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
+        if durable:
+            _sync(partial)
         partial.replace(path)
+        if durable:
+            # The folder may be new as well.
+            _sync(path.parent)
+            _sync(path.parent.parent)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        # Some network file systems cannot sync a folder.
+        if error.errno != errno.EINVAL:
+            raise
+    finally:
+        os.close(descriptor)
 
 
 def digest(*parts: bytes | str) -> str:
