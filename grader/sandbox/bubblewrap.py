@@ -42,9 +42,9 @@ class BubblewrapSandbox(HostSandbox):
         )
 
     def _connect(self) -> Link:
-        with self._executable() as (path, descriptors):
+        with self._executable() as (start, descriptors):
             return ChildLink(
-                [*self._launcher, path, *self._arguments],
+                [*self._launcher, *start, *self._arguments],
                 self._search_path,
                 descriptors=descriptors,
                 # A user namespace only renames its maker: root would still own root's files.

@@ -13,6 +13,7 @@ TOOL_PATH_VARIABLE = "GRADER_TOOL_PATH"
 _TOOL_FOLDERS = ("bin", "lib", "lib32", "lib64", "libexec", "include")
 SYSTEM_TOOLCHAIN = (
     *(f"{prefix}/{folder}" for prefix in ("", "/usr", "/usr/local") for folder in _TOOL_FOLDERS),
+    "/usr/share",
     "/etc/alternatives",
     "/etc/clang",
     "/etc/ld.so.cache",

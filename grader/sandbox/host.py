@@ -11,13 +11,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from grader.basics.storage import cache_folder, digest, write_atomically
 from grader.errors import SandboxError
 from grader.sandbox.exposure import exposed_paths, landlock_paths, tool_path
-from grader.sandbox.program import host_supervisor, supervisor_arguments
+from grader.sandbox.packages import require_packages
+from grader.sandbox.program import host_preload, host_supervisor, supervisor_arguments
 from grader.sandbox.session import SYSTEM_PATH, Link, SupervisedSandbox
 from grader.sandbox.wire import host_signal_names
 
@@ -26,6 +27,7 @@ WORKSPACE_PATTERN = "refgrader-session-*"
 ABANDONED_AFTER_SECONDS = 60
 EXIT_SECONDS = 60
 MFD_CLOEXEC = 1
+NO_PRELOAD = "-"
 
 
 class ChildLink:
@@ -108,9 +110,13 @@ class HostSandbox(SupervisedSandbox):
     def __init__(self, search_path: str) -> None:
         super().__init__()
         self._search_path = search_path
+        self._package_versions: list[str] = []
+
+    def _provide(self, packages: Sequence[str]) -> None:
+        self._package_versions = require_packages(packages)
 
     def fingerprint(self, tools: Sequence[str]) -> str:
-        marks = []
+        marks = list(self._package_versions)
         for tool in tools:
             found = shutil.which(tool, path=self._search_path)
             status = Path(found).stat() if found else None
@@ -119,20 +125,25 @@ class HostSandbox(SupervisedSandbox):
         return digest(*marks)
 
     @contextmanager
-    def _executable(self) -> Iterator[tuple[str, tuple[int, ...]]]:
-        """A path that runs the supervisor, and the descriptors that a child needs for that."""
-        program = host_supervisor(os.pathsep.join([self._search_path, SYSTEM_PATH]))
+    def _executable(self) -> Iterator[tuple[list[str], list[int]]]:
+        """The start of the supervisor's command, and the descriptors that a child needs for it."""
+        compilers = os.pathsep.join([self._search_path, SYSTEM_PATH])
+        program = host_supervisor(compilers)
         if sys.platform == "linux":
             # In memory it can be run by any user, from any mount namespace, and leaves no file.
-            with os.fdopen(file_in_memory("grader-supervisor"), "wb") as file:
-                file.write(program)
-                file.flush()
-                yield f"/proc/self/fd/{file.fileno()}", (file.fileno(),)
+            with ExitStack() as stack:
+                descriptors = []
+                for content in (program, host_preload(compilers)):
+                    file = stack.enter_context(os.fdopen(file_in_memory("grader-supervisor"), "wb"))
+                    file.write(content)
+                    file.flush()
+                    descriptors.append(file.fileno())
+                yield [f"/proc/self/fd/{number}" for number in descriptors], descriptors
         else:
             path = cache_folder() / "supervisor" / f"{digest(program)}.run"
             if not path.exists():
                 write_atomically(path, program, mode=0o700)
-            yield str(path), ()
+            yield [str(path), NO_PRELOAD], []
 
 
 class ChildSandbox(HostSandbox):
@@ -148,8 +159,8 @@ class ChildSandbox(HostSandbox):
         )
 
     def _connect(self) -> Link:
-        with self._executable() as (path, descriptors):
-            return ChildLink([path, *self._arguments], self._search_path, descriptors=descriptors)
+        with self._executable() as (start, descriptors):
+            return ChildLink([*start, *self._arguments], self._search_path, descriptors=descriptors)
 
 
 class ProcessSandbox(ChildSandbox):
@@ -193,7 +204,9 @@ def _parent_folder(*, for_other_users: bool) -> Path:
             "No temporary folder can be written to. Free some disk space, or set TMPDIR."
         ) from error
     passable = all(path.stat().st_mode & stat.S_IXOTH for path in (folder, *folder.parents))
-    return folder if passable or not for_other_users else Path("/tmp")
+    # LD_PRELOAD cannot name a path that holds one of its separators.
+    nameable = sys.platform != "linux" or not {" ", ":"}.intersection(str(folder))
+    return folder if nameable and (passable or not for_other_users) else Path("/tmp")
 
 
 def _remove_abandoned_workspaces(parent: Path) -> None:

@@ -33,14 +33,18 @@ def package_manager() -> str | None:
     return next((manager for manager in INSTALLERS if shutil.which(manager)), None)
 
 
+def install_command(manager: str, packages: Iterable[str]) -> str:
+    sudo = "" if manager == "brew" or os.geteuid() == 0 else "sudo "
+    return f"{sudo}{INSTALLERS[manager]} {' '.join(packages)}"
+
+
 def install_advice(wanted: Iterable[str], manager: str | None) -> list[str]:
     """A command for what the manager has, and a line that names the rest."""
     column = list(INSTALLERS).index(manager) if manager else None
     packages = {need: "" if column is None else PACKAGES[need][column] for need in wanted}
     lines = []
     if manager and (names := dict.fromkeys(" ".join(packages.values()).split())):
-        sudo = "" if manager == "brew" or os.geteuid() == 0 else "sudo "
-        lines.append(f"{sudo}{INSTALLERS[manager]} {' '.join(names)}")
+        lines.append(install_command(manager, names))
     if rest := [need for need, package in packages.items() if not package]:
         lines.append(f"No package is known here for: {', '.join(rest)}.")
     return lines

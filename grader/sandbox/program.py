@@ -1,4 +1,4 @@
-"""The supervisor as a program: its sources, its build for this machine, and its arguments."""
+"""The supervisor and the library that it preloads: their sources, builds and arguments."""
 
 import os
 import secrets
@@ -13,7 +13,7 @@ from grader.basics.storage import cached, digest
 from grader.basics.text import clip
 from grader.errors import SandboxError
 
-SOURCE_FOLDER = Path(__file__).with_name("supervisor")
+SUPERVISOR, PRELOAD = "supervisor", "preload"
 COMPILERS = ("cc", "gcc", "clang")
 BUILD_SECONDS = 300
 # Where a sandbox with a file system of its own mounts the one that may be written.
@@ -22,8 +22,9 @@ PRIVATE_DISK = "/sandbox"
 STRANGER_IDS = range(60706, 61184)
 
 
-def supervisor_sources() -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in sorted(SOURCE_FOLDER.glob("*.[ch]"))}
+def sources_of(part: str) -> dict[str, bytes]:
+    folder = Path(__file__).with_name(part)
+    return {path.name: path.read_bytes() for path in sorted(folder.glob("*.[ch]"))}
 
 
 def supervisor_arguments(
@@ -44,10 +45,19 @@ def stranger_id() -> int:
 
 def host_supervisor(search_path: str, flags: Sequence[str] = ()) -> bytes:
     """The executable for this machine, built once and then found in the cache."""
-    sources = supervisor_sources()
+    return _built(SUPERVISOR, search_path, flags)
+
+
+def host_preload(search_path: str) -> bytes:
+    # Before glibc 2.34, dlsym is in a library of its own.
+    return _built(PRELOAD, search_path, ("-shared", "-fPIC", "-Wl,--no-as-needed", "-ldl"))
+
+
+def _built(part: str, search_path: str, flags: Sequence[str]) -> bytes:
+    sources = sources_of(part)
     # A home folder, and the cache in it, may be shared by machines of several kinds.
     key = digest(sys.platform, os.uname().machine, _c_library(), *flags, *sources.values())
-    return cached("supervisor", key, lambda: _build(sources, search_path, flags))
+    return cached("supervisor", key, lambda: _build(part, sources, search_path, flags))
 
 
 def _c_library() -> str:
@@ -57,7 +67,7 @@ def _c_library() -> str:
         return ""
 
 
-def _build(sources: Iterable[str], search_path: str, flags: Sequence[str]) -> bytes:
+def _build(part: str, sources: Iterable[str], search_path: str, flags: Sequence[str]) -> bytes:
     compilers = [found for name in COMPILERS if (found := shutil.which(name, path=search_path))]
     if not compilers:
         raise SandboxError(
@@ -69,7 +79,7 @@ def _build(sources: Iterable[str], search_path: str, flags: Sequence[str]) -> by
     complaints = []
     for compiler in compilers:
         with tempfile.TemporaryDirectory(prefix="refgrader-build-") as folder:
-            program = Path(folder, "supervisor")
+            program = Path(folder, part)
             command = [compiler, *flags, "-o", program, "-x", "c", "-"]
             try:
                 result = subprocess.run(
@@ -77,7 +87,7 @@ def _build(sources: Iterable[str], search_path: str, flags: Sequence[str]) -> by
                     input=unit.encode(),
                     capture_output=True,
                     # The includes are looked for here, and the caller's folder may have a main.c.
-                    cwd=SOURCE_FOLDER,
+                    cwd=Path(__file__).with_name(part),
                     env={"PATH": search_path, "TMPDIR": folder, "LC_ALL": "C"},
                     timeout=BUILD_SECONDS,
                 )

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Protocol
 
+# In a command's environment, this makes a forked child wait until the older processes have ended
+# or are blocked, and makes the command last until all of them have. It costs a few ms a fork.
+FORKS_IN_TURN = {"GRADER_TURNS": "on"}
+
 
 class Ending(Enum):
     EXITED = "exited"
@@ -84,6 +88,9 @@ class Sandbox(Protocol):
 
     def fingerprint(self, tools: Sequence[str]) -> str:
         """Cheap to ask, and changes when one of these programs is installed, updated or removed."""
+
+    def with_packages(self, packages: Sequence[str]) -> "Sandbox":
+        """This sandbox with these Debian packages, or SandboxError. Closing one closes both."""
 
     def session(self) -> AbstractContextManager[Session]:
         """Leaving the context, from any thread, ends all that runs and removes all files."""

@@ -1,5 +1,6 @@
 """The harness's side of a session, which is the same for every back end."""
 
+import copy
 import itertools
 import os
 import threading
@@ -18,6 +19,8 @@ SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 START_SECONDS = 120
 SPARE_REPLY_SECONDS = 60
 CLOSED = "it was closed"
+# LeakSanitizer needs ptrace, which is refused, and would fail every program at its exit.
+_ENVIRONMENT = {"LC_ALL": "C.UTF-8", "TZ": "UTC", "ASAN_OPTIONS": "detect_leaks=0"}
 # A protection is reported when any one of its flags is on.
 _PHRASES = (
     (Protection.OWN_USER, "a separate unprivileged user for each command"),
@@ -61,7 +64,7 @@ class SupervisedSession:
 
     def __init__(self, link: Link, name: str, remedy: str) -> None:
         self._link, self._name, self._remedy = link, name, remedy
-        self._writer = wire.RequestWriter({"PATH": link.search_path, "LC_ALL": "C", "TZ": "UTC"})
+        self._writer = wire.RequestWriter({"PATH": link.search_path, **_ENVIRONMENT})
         self._identifiers = itertools.count()
         self._sending = threading.Lock()
         self._state = threading.Lock()
@@ -178,13 +181,24 @@ class SupervisedSandbox(ABC):
     def __init__(self) -> None:
         # No lock guards these, as a fork could copy it while it is held.
         self._open: dict[SupervisedSession, int] = {}
-        self._closed = False
+        # A list, so that the copies which `with_packages` makes share it.
+        self._closed: list[bool] = []
 
     @abstractmethod
     def fingerprint(self, tools: Sequence[str]) -> str: ...
 
     @abstractmethod
     def _connect(self) -> Link: ...
+
+    @abstractmethod
+    def _provide(self, packages: Sequence[str]) -> None: ...
+
+    def with_packages(self, packages: Sequence[str]) -> "SupervisedSandbox":
+        if not packages:
+            return self
+        provided = copy.copy(self)
+        provided._provide(sorted(set(packages)))
+        return provided
 
     @contextmanager
     def session(self) -> Iterator[SupervisedSession]:
@@ -199,7 +213,7 @@ class SupervisedSandbox(ABC):
             self._dispose(session)
 
     def close(self) -> None:
-        self._closed = True
+        self._closed.append(True)
         own = [session for session, pid in self._open.copy().items() if pid == os.getpid()]
         for session in own:
             session.hang_up()

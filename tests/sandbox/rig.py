@@ -15,7 +15,7 @@ from grader.sandbox.docker.container import PROCESS_LABEL
 from grader.sandbox.docker.discovery import engine_addresses
 from grader.sandbox.docker.engine import find_engine
 from grader.sandbox.host import ChildLink, ProcessSandbox, file_in_memory
-from grader.sandbox.program import host_supervisor
+from grader.sandbox.program import host_preload, host_supervisor
 from grader.sandbox.protocol import Command, Limits
 from grader.sandbox.session import SYSTEM_PATH, SupervisedSession
 from tests.sandboxes import BACK_ENDS, sandbox_or_skip
@@ -27,8 +27,7 @@ VARIANTS = ("process-as-user", "process-old", "process-as-user-old", "bubblewrap
 _SLOW = (pytest.mark.slow,)
 ALL_SANDBOXES = (
     *BACK_ENDS,
-    *(pytest.param(name, marks=_SLOW) for name in VARIANTS[:1]),
-    *(pytest.param(name, marks=(*_SLOW, pytest.mark.exhaustive)) for name in VARIANTS[1:]),
+    *(pytest.param(name, marks=_SLOW) for name in VARIANTS),
 )
 
 
@@ -57,7 +56,8 @@ def without_landlock():
 def connect_variant(sandbox, name, launcher=(), protections=()):
     old = name.endswith("-old")
     supervisor = host_supervisor(SYSTEM_PATH, ["-DWITHOUT_CHILD_LISTS"] if old else [])
-    descriptors = [in_memory(program) for program in [without_landlock()] * old + [supervisor]]
+    programs = [without_landlock()] * old + [supervisor, host_preload(SYSTEM_PATH)]
+    descriptors = [in_memory(program) for program in programs]
     argv = [*launcher, *(f"/proc/self/fd/{number}" for number in descriptors), *sandbox._arguments]
     user = ORDINARY_USER if os.geteuid() == 0 and name != "process-old" else None
     return ChildLink(argv, SYSTEM_PATH, descriptors=descriptors, user=user, protections=protections)
@@ -94,7 +94,8 @@ class Bench:
         return self.run("sh", "-c", script, **more)
 
     def reach(self, what, target):
-        run = self.run("./reach", what, str(target))
+        """Without the preloaded library, which would hide whether the kernel refuses."""
+        run = self.run("env", "-u", "LD_PRELOAD", "./reach", what, str(target))
         assert run.succeeded
         return run.stdout.decode()
 

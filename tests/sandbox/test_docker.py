@@ -94,7 +94,7 @@ def test_a_container_is_locked_down_and_grows_with_its_commands(client):
 
 def test_the_image_is_built_from_the_supervisor_alone():
     names = set(image.context_files()) - {"Dockerfile"}
-    assert {str(Path(name).parent) for name in names} == {"grader/sandbox/supervisor"}
+    assert {Path(name).parent.name for name in names} == {"supervisor", "preload"}
 
 
 def test_the_next_run_clears_what_a_killed_one_left(client):
@@ -175,6 +175,24 @@ def test_a_failed_build_shows_its_log_and_auto_says_so(client, monkeypatch, tmp_
         open_sandbox("docker", progress=False)
     assert choose_sandbox("auto", allow_unprotected=True).name != "docker"
     assert "Trying the other sandboxes" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_a_credential_store_that_is_gone_does_not_stop_the_build(client, monkeypatch, tmp_path):
+    use_dockerfile(monkeypatch, tmp_path, "true")
+    (tmp_path / "config.json").write_text('{"credsStore": "gone", "credHelpers": {"a.b": "gone"}}')
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
+    built = open_sandbox("docker", progress=False).fingerprint([])
+    assert built == client.inspect_image(image.image_tag())["Id"]
+    client.remove_image(image.image_tag())
+
+
+@pytest.mark.slow
+def test_an_assignments_packages_get_an_image_of_their_own(client):
+    plain = sandbox_or_skip("docker")
+    for sandbox, has_it in ((plain.with_packages(["hello"]), True), (plain, False)):
+        with sandbox.session() as session:
+            assert session.run(Command(("hello",))).succeeded == has_it
 
 
 @pytest.mark.slow

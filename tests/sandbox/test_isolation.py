@@ -72,7 +72,8 @@ def test_a_planted_file_cannot_be_altered_unopened(bench, planted, what):
 
 
 def test_the_compiler_cannot_include_a_planted_file(bench, planted):
-    run = bench.run("gcc", "-E", "a.c", files={"a.c": f'#include "{planted}"\n'.encode()})
+    files = {"a.c": f'#include "{planted}"\n'.encode()}
+    run = bench.run("env", "-u", "LD_PRELOAD", "gcc", "-E", "a.c", files=files)
     assert (SECRET.encode() in run.stdout + run.stderr) == (not hides_files(bench))
 
 
@@ -89,7 +90,9 @@ def test_files_written_elsewhere_do_not_stay(bench):
             bench.run("./excess", "files-elsewhere", f"{folder}/{marker}")
             assert list(Path(folder).glob(f"{marker}*")) == []
         limits = Limits(file_bytes=4 << 20)
-        run = bench.run("./excess", "files-elsewhere", f"/tmp/{marker}", limits=limits)
+        argv = ("./excess", "files-elsewhere", f"/tmp/{marker}")
+        assert bench.run(*argv, limits=limits).ending is Ending.OUTPUT_LIMIT
+        run = bench.run("env", "-u", "LD_PRELOAD", *argv, limits=limits)
         assert run.ending is (Ending.EXITED if hides_files(bench) else Ending.OUTPUT_LIMIT)
 
 
@@ -107,6 +110,8 @@ def test_a_unix_socket_is_out_of_reach(bench, unprotected, public_folder):
     with socket.create_server(str(path), family=socket.AF_UNIX):
         path.chmod(0o777)
         assert bench.reach("connect-path", path) == "refused"
+        assert bench.run("./reach", "connect-path", str(path)).stdout == b"refused"
+        assert bench.reach("connect-pair", path) == "refused"
         assert unprotected.reach("connect-path", path) == "reached"
 
 
@@ -117,8 +122,28 @@ def test_no_network_is_claimed_just_where_the_network_is_another(bench):
     assert separate == ("no network" in bench.session.protections)
 
 
+def test_a_datagram_socket_is_out_of_reach(bench, unprotected, public_folder):
+    path = public_folder / "socket"
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as receiver:
+        receiver.bind(str(path))
+        path.chmod(0o777)
+        assert bench.reach("connect-datagram", path) == "refused"
+        assert unprotected.reach("connect-datagram", path) == "reached"
+
+
 @pytest.mark.parametrize(
-    "what", ["kill", "stop", "trace", "limit", "own-descriptor", "memory", "stdin", "namespace"]
+    "what",
+    [
+        "kill",
+        "stop",
+        "trace",
+        "limit",
+        "own-descriptor",
+        "own-socket",
+        "memory",
+        "stdin",
+        "namespace",
+    ],
 )
 def test_the_warden_is_out_of_reach(bench, what):
     assert bench.reach(what, "warden") == "refused"
@@ -162,7 +187,7 @@ def test_a_running_command_is_out_of_reach(bench, same_session):
 )
 def test_only_regular_files_are_collected(bench, planted, script):
     script = script.format(file=planted, folder=planted.parent)
-    run = bench.shell(script, collect=("d/reference.c",))
+    run = bench.shell(f"unset LD_PRELOAD; {script}", collect=("d/reference.c",))
     assert run.succeeded
     assert run.files == {}
     assert planted.read_text() == SECRET
@@ -170,4 +195,5 @@ def test_only_regular_files_are_collected(bench, planted, script):
 
 
 def test_a_hard_link_does_not_bring_back_a_planted_file(bench, planted):
-    assert bench.run("./reach", "link", str(planted), collect=("linked",)).files == {}
+    run = bench.shell(f"unset LD_PRELOAD; ./reach link {planted}", collect=("linked",))
+    assert run.files == {}

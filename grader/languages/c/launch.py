@@ -7,7 +7,7 @@ from grader.languages.c.build.toolchain import SANITIZER_ENVIRONMENT
 from grader.languages.c.lexer import string_literals
 from grader.languages.c.modes import SLOWDOWN, TOOL_MEMORY_MB, VALGRIND, Tool
 from grader.languages.programs import Launch, Program
-from grader.sandbox.protocol import Run
+from grader.sandbox.protocol import FORKS_IN_TURN, Run
 
 PROGRAM = "program"
 VALGRIND_START_SECONDS = 5
@@ -26,7 +26,7 @@ def program_of(build: Build, run: Run, binary: bytes, tool: Tool = "plain") -> P
     launch = Launch(
         argv=(*((*VALGRIND, *_LEAK_CHECK) if under_valgrind else ()), f"./{PROGRAM}"),
         files={PROGRAM: binary},
-        environment=_ENVIRONMENTS[tool],
+        environment={**_ENVIRONMENTS[tool], **FORKS_IN_TURN},
         slowdown=SLOWDOWN[tool],
         start_seconds=VALGRIND_START_SECONDS if under_valgrind else 0,
         extra_memory_mb=TOOL_MEMORY_MB[tool],

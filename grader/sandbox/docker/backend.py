@@ -15,12 +15,15 @@ class DockerSandbox(SupervisedSandbox):
 
     def __init__(self, engine: DockerEngine, *, progress: bool) -> None:
         super().__init__()
-        self._engine = engine
+        self._engine, self._progress = engine, progress
         remove_abandoned_containers(engine)
         self._image = ensure_image(engine, progress=progress)
 
     def fingerprint(self, tools: Sequence[str]) -> str:
         return self._image
+
+    def _provide(self, packages: Sequence[str]) -> None:
+        self._image = ensure_image(self._engine, packages, progress=self._progress)
 
     def _connect(self) -> Link:
         return ContainerLink(self._engine, self._image)

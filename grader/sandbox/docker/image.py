@@ -6,18 +6,21 @@ import os
 import re
 import tarfile
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
 from docker import APIClient
-from docker.errors import NotFound
+from docker.auth import AuthConfig
+from docker.credentials import StoreError
+from docker.errors import DockerException, NotFound
 
 from grader.basics.resources import DOCKERFILE
 from grader.basics.storage import cache_folder, digest
 from grader.basics.text import printable
 from grader.sandbox.docker import ImageNotBuilt
 from grader.sandbox.docker.engine import DockerEngine, engine_errors
-from grader.sandbox.program import supervisor_sources
+from grader.sandbox.program import PRELOAD, SUPERVISOR, sources_of
 
 REPOSITORY = "refgrader-sandbox"
 BASE_VARIABLE = "GRADER_BASE_IMAGE"
@@ -31,47 +34,61 @@ _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 def context_files() -> dict[str, bytes]:
     """All that the engine is sent. The paths are those of a checkout, which builds it too."""
-    sources = supervisor_sources().items()
     return {"Dockerfile": DOCKERFILE.read_bytes()} | {
-        f"grader/sandbox/supervisor/{name}": content for name, content in sources
+        f"grader/sandbox/{part}/{name}": content
+        for part in (SUPERVISOR, PRELOAD)
+        for name, content in sources_of(part).items()
     }
 
 
-def image_tag() -> str:
-    content = digest(os.environ.get(BASE_VARIABLE, ""), *context_files().values())
+def image_tag(packages: Sequence[str] = ()) -> str:
+    content = digest(os.environ.get(BASE_VARIABLE, ""), *context_files().values(), *packages)
     return f"{REPOSITORY}:{content[:16]}"
 
 
-def find_image(engine: DockerEngine) -> str | None:
+def find_image(engine: DockerEngine, packages: Sequence[str] = ()) -> str | None:
     """The image's id, if it is built."""
     with engine.connect() as client, engine_errors("look for the sandbox image"):
         try:
-            return str(client.inspect_image(image_tag())["Id"])  # type: ignore[no-untyped-call]
+            return str(client.inspect_image(image_tag(packages))["Id"])  # type: ignore[no-untyped-call]
         except NotFound:
             return None
 
 
-def ensure_image(engine: DockerEngine, *, progress: bool) -> str:
-    if image := find_image(engine):
+def ensure_image(engine: DockerEngine, packages: Sequence[str] = (), *, progress: bool) -> str:
+    if image := find_image(engine, packages):
         return image
     with _progress_display(progress) as show, _one_builder_at_a_time(engine):
-        if find_image(engine) is None:
+        if find_image(engine, packages) is None:
             with engine.connect() as client, engine_errors("build the sandbox image"):
-                _build(client, show)
-    if image := find_image(engine):
+                client._auth_configs = _Credentials(client._auth_configs)  # type: ignore[attr-defined]
+                _build(client, packages, show)
+    if image := find_image(engine, packages):
         return image
     raise ImageNotBuilt("Docker stopped before the sandbox image was built. Run this again.")
 
 
-def _build(client: APIClient, show: Callable[[str], None]) -> None:
-    base = os.environ.get(BASE_VARIABLE)
+class _Credentials(AuthConfig):
+    """The SDK reads every credential before a build. Docker Desktop leaves its store configured
+    when it is removed, and the usual base image needs no login."""
+
+    def get_all_credentials(self) -> Any:
+        try:
+            return super().get_all_credentials()
+        except (StoreError, DockerException, ValueError):
+            return dict(self.auths)
+
+
+def _build(client: APIClient, packages: Sequence[str], show: Callable[[str], None]) -> None:
+    arguments = {"BASE": os.environ.get(BASE_VARIABLE), "PACKAGES": " ".join(packages)}
+    named = f", among them `build.packages` ({', '.join(packages)})" if packages else ""
     log: deque[str] = deque(maxlen=LOG_LINES_KEPT)
     for event in client.build(
         fileobj=_archive(context_files()),
         custom_context=True,
         target="sandbox",
-        tag=image_tag(),
-        buildargs={"BASE": base} if base else {},
+        tag=image_tag(packages),
+        buildargs={name: value for name, value in arguments.items() if value},
         network_mode=os.environ.get(NETWORK_VARIABLE) or None,
         rm=True,
         forcerm=True,
@@ -85,8 +102,8 @@ def _build(client: APIClient, show: Callable[[str], None]) -> None:
         if "error" in event:
             raise ImageNotBuilt(
                 "The sandbox image could not be built. The first build needs the network, for the "
-                f"base image ({BASE_VARIABLE} names another) and for Debian's packages. It ended:\n"
-                + "\n".join(f"  {line}" for line in log)
+                f"base image ({BASE_VARIABLE} names another) and for Debian's packages{named}. "
+                "It ended:\n" + "\n".join(f"  {line}" for line in log)
             )
 
 

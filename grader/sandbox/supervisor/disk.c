@@ -91,7 +91,7 @@ bool private_disk_is_crowded(const struct session *session) {
 
 bool wrote_too_much(const struct job *job, const struct census *census) {
     struct disk_use use = {.bytes = nameless_bytes(job, census)};
-    measure_folder(job->folder_fd, ".", &use);
+    measure_folder(job->root_fd, ".", &use);
     visit_strays(job, &use);
     return use.bytes > job->given.bytes + job->request->limits.file_bytes ||
            use.entries > job->given.entries + MAX_NEW_ENTRIES ||

@@ -17,7 +17,7 @@ int open_unlocking(int parent, const char *name, int flags) {
     return fd;
 }
 
-static void hand_over(const struct job *job, int fd) {
+void hand_over(const struct job *job, int fd) {
     if (job->user != geteuid() && fchown(fd, job->user, job->user))
         fail("give a command its files");
 }
@@ -53,19 +53,33 @@ static void place_file(const struct job *job, struct file file) {
     close(parent);
 }
 
+static int make_folder(const struct job *job, const char *name) {
+    if (mkdirat(job->root_fd, name, 0700))
+        fail("make a command's folder");
+    return open_unlocking(job->root_fd, name, O_DIRECTORY);
+}
+
 void furnish_folder(struct job *job) {
     /* Others may pass through to the folder that is theirs, but not list or change this one. */
     fchmod(job->session->workspace_fd, 0711);
-    snprintf(job->folder, sizeof job->folder, "%s/XXXXXX", job->session->workspace);
-    if (!mkdtemp(job->folder)) {
-        job->folder[0] = '\0';
+    snprintf(job->root, sizeof job->root, "%s/XXXXXX", job->session->workspace);
+    if (!mkdtemp(job->root)) {
+        job->root[0] = '\0';
         fail("make a command's folder");
     }
-    job->folder_fd = open_unlocking(AT_FDCWD, job->folder, O_DIRECTORY);
+    job->root_fd = open_unlocking(AT_FDCWD, job->root, O_DIRECTORY);
+    snprintf(job->folder, sizeof job->folder, "%s/" WORK_FOLDER, job->root);
+    job->folder_fd = make_folder(job, WORK_FOLDER);
     for (size_t index = 0; index < job->request->file_count; index++)
         place_file(job, job->request->files[index]);
+    if (asks_for(job->request, TURNS_VARIABLE))
+        prepare_turns(job);
+    int tmp = make_folder(job, TMP_FOLDER);
+    hand_over(job, tmp);
+    close(tmp);
     hand_over(job, job->folder_fd);
-    measure_folder(job->folder_fd, ".", &job->given);
+    hand_over(job, job->root_fd);
+    measure_folder(job->root_fd, ".", &job->given);
 }
 
 static void read_whole(int fd, size_t size, struct bytes *content) {

@@ -59,7 +59,8 @@ void restrict_files(const struct job *job) {
         allow(ruleset, DEVICES[index], MAY_READ | MAY_WRITE);
     /* Landlock itself shuts the memory, environment and descriptors of other processes. */
     allow(ruleset, "/proc", MAY_READ | MAY_LIST);
-    allow(ruleset, job->folder, handled.files);
+    allow(ruleset, job->session->preload, MAY_EXECUTE | MAY_READ);
+    allow(ruleset, job->root, handled.files);
     if (syscall(RESTRICT_SELF, ruleset, 0))
         fail("apply Landlock");
     close(ruleset);

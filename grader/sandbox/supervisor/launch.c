@@ -22,7 +22,6 @@ union descriptor_space {
     char space[64];
 };
 
-extern char **environ;
 static int report_channel;
 
 static void send_report(struct report report, int descriptor) {
@@ -118,9 +117,7 @@ static _Noreturn void become_command(const struct job *job, const int streams[3]
             fail("connect a command's streams");
     if (setsid() < 0 || chdir(job->folder))
         fail("enter a command's folder");
-    environ = job->request->environment;
-    if (setenv("HOME", job->folder, 0) || setenv("TMPDIR", job->folder, 0))
-        fail("set a command's environment");
+    set_environment(job);
     volunteer_for_oom_killer();
     set_limits(job);
     int guard = confine(job);

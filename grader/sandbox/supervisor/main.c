@@ -1,4 +1,4 @@
-/* Usage: supervisor confined|unconfined private-disk|shared-disk PARENT_FOLDER [READABLE...] */
+/* Usage: supervisor PRELOAD|- confined|unconfined private-disk|shared-disk PARENT [READABLE...] */
 #include "supervisor.h"
 
 #include <poll.h>
@@ -6,14 +6,16 @@
 #include <sys/statvfs.h>
 #include <sys/wait.h>
 
-enum { FIRST_READABLE = 4, HIGHEST_INHERITED_FD = 255 };
+enum { PRELOAD = 1, CONFINEMENT, DISK, PARENT, FIRST_READABLE };
+enum { HIGHEST_INHERITED_FD = 255 };
 
 static struct session this_session;
 static int lifeline[2];
 
-static void reset_inherited_state(void) {
+static void reset_inherited_state(int kept_fd) {
     for (int fd = STDERR_FILENO + 1; fd <= HIGHEST_INHERITED_FD; fd++)
-        close(fd);
+        if (fd != kept_fd)
+            close(fd);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -92,15 +94,21 @@ int main(int argc, char **argv) {
     if (argc < FIRST_READABLE)
         fail_with("this program is started by grader, and is of no use alone");
     struct session *session = &this_session;
-    reset_inherited_state();
+    int preload = -1;
+    if (strcmp(argv[PRELOAD], "-") != 0 && (preload = open(argv[PRELOAD], O_RDONLY)) < 0)
+        fail("open the library that commands preload");
+    reset_inherited_state(preload);
     adopt_orphans();
     make_pipe(lifeline);
     session->lifeline = lifeline[0];
     session->supervisor = getpid();
-    session->private_disk = strcmp(argv[2], "private-disk") == 0;
+    session->private_disk = strcmp(argv[DISK], "private-disk") == 0;
     session->readable = argv + FIRST_READABLE;
-    open_workspace(session, argv[3]);
-    if (strcmp(argv[1], "unconfined") != 0)
+    session->confined = strcmp(argv[CONFINEMENT], "unconfined") != 0;
+    open_workspace(session, argv[PARENT]);
+    if (preload >= 0)
+        install_preload(session, preload);
+    if (session->confined)
         session->protections = probe_protections(session);
 
     begin_reply(session);

@@ -9,6 +9,7 @@
 #include <sched.h>
 #include <stddef.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 
 #ifdef __x86_64__
@@ -27,9 +28,10 @@
 /* Calls from this number on came with Linux 5.1 or later (pidfds, io_uring, clone3, new ways to
  * mount and to change modes). C libraries fall back on the older ones. */
 enum { FIRST_RECENT_CALL = 424, WITH_LISTENER = 1 << 3, MAX_STEPS = 256 };
+enum { SOCKET_TYPE_BITS = 0xf, IOCTL_GROUP_BITS = 0xff00, SOCKET_IOCTLS = 0x8900 };
 
 static const int REFUSED[] = {
-    SYS_socket, SYS_socketpair,
+    SYS_socket, SYS_bind, SYS_connect,
     SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_perf_event_open,
     SYS_setpriority, SYS_ioprio_set, SYS_sched_setscheduler, SYS_sched_setparam,
     SYS_sched_setattr, SYS_sched_setaffinity, SYS_migrate_pages, SYS_move_pages,
@@ -98,6 +100,23 @@ static void restrict_signals(pid_t supervisor, pid_t warden, bool guarded) {
     end_case(start, SECCOMP_RET_ALLOW);
 }
 
+/* A connected pair reaches only itself. A datagram socket could still send to any address. */
+static void restrict_sockets(void) {
+    unsigned short start = begin_case(SYS_socketpair, 0);
+    answer_unless(AF_UNIX, REFUSE);
+    load(argument(1));
+    step(BPF_ALU | BPF_AND | BPF_K, SOCKET_TYPE_BITS, 0, 0);
+    answer_if(BPF_JEQ, SOCK_STREAM, SECCOMP_RET_ALLOW);
+    answer_if(BPF_JEQ, SOCK_SEQPACKET, SECCOMP_RET_ALLOW);
+    end_case(start, REFUSE);
+
+    /* These would give a socket an owner to signal, or ask about the machine's network. */
+    start = begin_case(SYS_ioctl, 1);
+    step(BPF_ALU | BPF_AND | BPF_K, IOCTL_GROUP_BITS, 0, 0);
+    answer_if(BPF_JEQ, SOCKET_IOCTLS, REFUSE);
+    end_case(start, SECCOMP_RET_ALLOW);
+}
+
 /* The linker needs 0700. Any other mode could lock the harness out or open a file to others. */
 static void restrict_mode(int call, size_t index) {
     unsigned short start = begin_case(call, index);
@@ -149,6 +168,7 @@ int restrict_system_calls(pid_t supervisor, pid_t warden, bool guard_signals) {
     for (size_t index = 0; index < COUNT_OF(REFUSED); index++)
         answer_if(BPF_JEQ, (uint32_t)REFUSED[index], REFUSE);
     restrict_signals(supervisor, warden, guard_signals);
+    restrict_sockets();
     restrict_file_changes();
     restrict_process_changes();
     step(BPF_RET | BPF_K, SECCOMP_RET_ALLOW, 0, 0);

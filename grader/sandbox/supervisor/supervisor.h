@@ -27,6 +27,11 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define MEGABYTE (UINT64_C(1) << 20)
 #define SECOND UINT64_C(1000000) /* all times are in microseconds */
+/* What a command's root holds. */
+#define WORK_FOLDER "work"
+#define TMP_FOLDER "tmp"
+#define TURNS_FILE "turns"
+#define TURNS_VARIABLE "GRADER_TURNS"
 
 /* These two enums are mirrored in wire.py. */
 enum protection {
@@ -53,6 +58,8 @@ enum ending {
 struct session {
     char workspace[PATH_MAX];
     int workspace_fd;
+    char preload[PATH_MAX + 16]; /* the library that commands get, or empty */
+    bool confined;
     bool private_disk; /* the workspace is on a file system that nothing else uses */
     char **readable;   /* what Landlock lets a command read; ends with NULL */
     unsigned protections;
@@ -93,9 +100,11 @@ struct disk_use {
 struct job {
     const struct session *session;
     const struct request *request;
-    char folder[PATH_MAX + 32];
-    int folder_fd;
-    struct disk_use given; /* what the folder held at the start */
+    char root[PATH_MAX + 16];   /* all that it may write */
+    char folder[PATH_MAX + 32]; /* where it starts */
+    int root_fd, folder_fd;
+    int turns_fd;          /* -1 unless its forks take turns */
+    struct disk_use given; /* what the root held at the start */
     uid_t user;
     pid_t leader;
     int pipes[3]; /* our ends of its stdin, stdout and stderr, or -1 once closed */
@@ -117,6 +126,10 @@ struct census {
     size_t count;
     uint64_t tasks, memory_bytes, cpu_time, kernel_time;
     bool runnable;
+};
+
+struct turns {
+    uint32_t issued, served;
 };
 
 /* system.c */
@@ -147,6 +160,16 @@ _Noreturn void run_warden(const struct session *session, const struct request *r
 bool launch(struct job *job); /* false if the program could not be started */
 bool watch(struct job *job, int exits); /* false if the session ended first */
 
+/* environment.c */
+void install_preload(struct session *session, int source);
+bool asks_for(const struct request *request, const char *variable);
+void set_environment(const struct job *job);
+
+/* turns.c */
+void prepare_turns(struct job *job);
+struct turns read_turns(const struct job *job);
+void serve_turn(const struct job *job);
+
 /* census.c, and census_linux.c or census_macos.c */
 void adopt_orphans(void);
 void take_census(struct census *census);
@@ -156,6 +179,7 @@ bool is_descendant(pid_t pid); /* Linux only */
 
 /* folder.c */
 void furnish_folder(struct job *job);
+void hand_over(const struct job *job, int fd);
 bool fetch_file(const struct job *job, const char *name, struct bytes *content);
 int open_unlocking(int parent, const char *name, int flags);
 void remove_tree(int parent, const char *name);

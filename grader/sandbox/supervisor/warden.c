@@ -7,8 +7,8 @@ static struct job this_job;
 
 static void clear_away(struct job *job) {
     end_descendants();
-    if (job->folder[0])
-        remove_tree(AT_FDCWD, job->folder);
+    if (job->root[0])
+        remove_tree(AT_FDCWD, job->root);
     remove_strays(job);
 }
 
@@ -80,7 +80,7 @@ static size_t collect_files(const struct job *job, struct file **files) {
 
 void run_warden(const struct session *session, const struct request *request) {
     struct job *job = &this_job;
-    *job = (struct job){.session = session, .request = request, .ending = RUNNING};
+    *job = (struct job){.session = session, .request = request, .ending = RUNNING, .turns_fd = -1};
     job->user = geteuid();
     on_failure = reply_with_fault;
     adopt_orphans();
@@ -96,6 +96,7 @@ void run_warden(const struct session *session, const struct request *request) {
         job->ending = judge_ending(job, earlier_kills);
     } else {
         clear_away(job);
+        unlink(session->preload);
         /* The supervisor may be dead. This works only for the last warden, when all is empty. */
         rmdir(session->workspace);
         _exit(0);

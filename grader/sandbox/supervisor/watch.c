@@ -6,6 +6,8 @@
 #include <sys/wait.h>
 
 enum { SAMPLE_INTERVAL = 10000, SAMPLES_PER_DISK_CHECK = 3, READ_BYTES = 1 << 20 };
+/* A process that never waits must not keep the next from its turn. */
+enum { TURN_SAMPLE_INTERVAL = 1000, MAX_TURN_CPU_TIME = 50000 };
 enum { LEAST_RUNAWAY_BYTES = 16 << 20 };
 enum { STREAMS = 3, EXITS = STREAMS, LIFELINE, SIGNAL_REQUESTS, EVENTS };
 
@@ -14,7 +16,9 @@ struct meter {
     uint64_t started, sampled, samples;
     uint64_t idle_time, sampled_cpu_time;
     uint64_t grown_to_bytes, cpu_time_at_last_growth;
+    uint64_t cpu_time_at_last_turn;
     size_t input_sent;
+    bool idle, leader_ended;
 };
 
 static void feed_input(struct job *job, struct meter *meter) {
@@ -113,7 +117,8 @@ static void sample(struct job *job, struct meter *meter) {
     meter->sampled += elapsed;
     count_again(meter);
     /* One sample says little of a long gap, as when the machine was suspended. */
-    if (is_idle(job, meter))
+    meter->idle = is_idle(job, meter);
+    if (meter->idle)
         meter->idle_time += elapsed < 2 * SAMPLE_INTERVAL ? elapsed : 2 * SAMPLE_INTERVAL;
     note_cpu_time(job, meter->latest.cpu_time);
     if (meter->sampled_cpu_time > job->cpu_time)
@@ -151,11 +156,11 @@ static enum ending limit_reached(const struct job *job, struct meter *meter) {
 }
 
 /* Reaps orphans as they end. Those that the leader left are still counted with it. */
-static bool leader_ended(struct job *job, struct meter *meter) {
+static void reap(struct job *job, struct meter *meter) {
     for (;;) {
         siginfo_t child = {0};
         if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) || child.si_pid == 0)
-            return false;
+            return;
         if (child.si_pid != job->leader) {
             waitpid(child.si_pid, NULL, 0);
             continue;
@@ -164,8 +169,20 @@ static bool leader_ended(struct job *job, struct meter *meter) {
         if (meter->latest.tasks > job->request->limits.processes && job->ending == RUNNING)
             job->ending = PROCESS_LIMIT;
         waitpid(job->leader, &job->wait_status, 0);
-        return true;
+        meter->leader_ended = true;
     }
+}
+
+/* Returns whether any process is running, or has yet to have its turn. */
+static bool pass_turn(const struct job *job, struct meter *meter) {
+    struct turns turns = read_turns(job);
+    if (turns.served >= turns.issued)
+        return !meter->idle;
+    if (meter->idle || job->cpu_time - meter->cpu_time_at_last_turn > MAX_TURN_CPU_TIME) {
+        meter->cpu_time_at_last_turn = job->cpu_time;
+        serve_turn(job);
+    }
+    return true;
 }
 
 static void wind_up(struct job *job) {
@@ -185,8 +202,9 @@ bool watch(struct job *job, int exits) {
         [SIGNAL_REQUESTS] = {job->signal_requests, POLLIN, 0},
     };
     while (job->ending == RUNNING) {
+        uint64_t interval = read_turns(job).issued ? TURN_SAMPLE_INTERVAL : SAMPLE_INTERVAL;
         uint64_t waited = now() - meter.sampled;
-        int timeout_ms = waited < SAMPLE_INTERVAL ? (int)(SAMPLE_INTERVAL - waited) / 1000 + 1 : 0;
+        int timeout_ms = waited < interval ? (int)(interval - waited + 999) / 1000 : 0;
         list_streams(job, events);
         if (poll(events, EVENTS, timeout_ms) < 0)
             continue;
@@ -203,12 +221,15 @@ bool watch(struct job *job, int exits) {
                 keep_output(job, stream);
         if (events[EXITS].revents) {
             drain(exits);
-            if (leader_ended(job, &meter))
+            reap(job, &meter);
+            if (meter.leader_ended && !read_turns(job).issued)
                 break;
         }
-        if (job->ending == RUNNING && now() - meter.sampled >= SAMPLE_INTERVAL) {
+        if (job->ending == RUNNING && now() - meter.sampled >= interval) {
             sample(job, &meter);
             job->ending = limit_reached(job, &meter);
+            if (job->ending == RUNNING && !pass_turn(job, &meter) && meter.leader_ended)
+                break;
         }
     }
     wind_up(job);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -39,6 +40,11 @@ static int reach_listener(const char *what, const char *target) {
     strncpy(path.sun_path, target, sizeof path.sun_path - 1);
     if (IS("connect"))
         return connect(socket(AF_INET, SOCK_STREAM, 0), (struct sockaddr *)&port, sizeof port);
+    int pair[2];
+    if (IS("connect-datagram"))
+        return socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) ?: (int)sendto(pair[0], "", 1, 0, &path, sizeof path);
+    if (IS("connect-pair"))
+        return socketpair(AF_UNIX, SOCK_STREAM, 0, pair) ?: connect(pair[0], &path, sizeof path);
     return connect(socket(AF_UNIX, SOCK_STREAM, 0), (struct sockaddr *)&path, sizeof path);
 }
 
@@ -72,6 +78,9 @@ static int reach_process(const char *what, pid_t pid) {
         return prlimit(pid, RLIMIT_NOFILE, NULL, &limit);
     if (IS("own-descriptor"))
         return fcntl(STDIN_FILENO, F_SETOWN, pid);
+    int pair[2];
+    if (IS("own-socket"))
+        return socketpair(AF_UNIX, SOCK_STREAM, 0, pair) ?: ioctl(pair[0], FIOSETOWN, &pid);
     if (IS("namespace"))
         return unshare(CLONE_NEWUSER);
     return open(path, O_RDONLY | O_NONBLOCK);

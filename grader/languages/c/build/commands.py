@@ -9,6 +9,7 @@ from grader.sandbox.protocol import Command, Limits
 
 OUT = "out"
 _INCLUDE_FOLDER = "_include"
+_PLAIN_QUOTES = {"LC_ALL": "C"}
 # DWARF 4, because valgrind before 3.20 cannot read what clang 14 writes by default. The rest
 # takes away what differs between distributions' compilers.
 _ALWAYS = ("-g", "-gdwarf-4", "-fPIC", "-fno-omit-frame-pointer", "-fno-stack-protector")
@@ -71,7 +72,7 @@ class BuildCommands:
         return self.command(argv, {**compiling.files, **files})
 
     def command(self, argv: Sequence[str], files: Mapping[str, bytes]) -> Command:
-        return Command((*argv, "-o", OUT), self.limits, files, collect=(OUT,))
+        return Command((*argv, "-o", OUT), self.limits, files, b"", _PLAIN_QUOTES, (OUT,))
 
 
 def module_flags(linker: Compiler, *, fixed_address: bool = False) -> tuple[str, ...]:
