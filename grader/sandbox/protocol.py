@@ -48,6 +48,8 @@ class Command:
     environment: Mapping[str, str] = field(default_factory=dict)
     # Relative paths to bring back. Only regular files come back, and no link is followed.
     collect: tuple[str, ...] = ()
+    # Whether standard input stays open after `stdin`, so that a further read waits.
+    hold_stdin: bool = False
 
 
 @dataclass(frozen=True)

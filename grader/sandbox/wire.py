@@ -4,7 +4,7 @@ A number is 8 bytes, little-endian. Bytes and lists start with their length. A s
 that end in NUL. The supervisor first sends its `Protection` flags. After that:
 
     keep     0, size, content: later requests refer to it by its position, counting from 1
-    run      1, size, id, limits, argv, environment, collect, files, stdin
+    run      1, size, id, limits, argv, environment, collect, files, stdin, hold_stdin
     reply    id, ending, status or signal, CPU time, stdout, stderr, files; in any order of ids
 """
 
@@ -107,7 +107,7 @@ class RequestWriter:
                 body.append(_numbers(reference))
             else:
                 body += [_numbers(0, len(content)), content]
-        body += [_numbers(len(command.stdin)), command.stdin]
+        body += [_numbers(len(command.stdin)), command.stdin, _numbers(command.hold_stdin)]
         return _join_small([*keeps, _numbers(RUN, sum(map(len, body))), *body])
 
     def _reference(self, content: bytes, keeps: list[bytes]) -> int:

@@ -46,6 +46,11 @@ def test_a_wait_on_stdin_meets_its_end(bench):
     assert bench.shell("cat; read more || echo ended", stdin=b"all ").stdout == b"all ended\n"
 
 
+def test_input_that_is_held_open_leaves_a_reader_waiting(bench):
+    run = bench.run("cat", stdin=b"so far", hold_stdin=True, limits=Limits(idle_seconds=0.05))
+    assert (run.ending, run.stdout) == (Ending.STALLED, b"so far")
+
+
 def test_stdin_is_a_pipe_and_the_streams_can_be_reopened(bench):
     run = bench.shell("test -p /dev/stdin && cat /dev/stdin >/dev/stderr 2>/dev/null", stdin=b"x")
     assert run.succeeded

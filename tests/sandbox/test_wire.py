@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from grader.errors import SandboxError
 from grader.sandbox import wire
-from grader.sandbox.program import SOURCE_FOLDER
+from grader.sandbox.program import SUPERVISOR, sources_of
 from grader.sandbox.protocol import Command
 from tests.sandboxes import sandbox_or_skip
 from tests.support import needs

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from grader.sandbox.docker.container import ContainerLink, remove_abandoned_containers
 from grader.sandbox.docker.engine import REMEDY, DockerEngine
-from grader.sandbox.docker.image import ensure_image
+from grader.sandbox.docker.image import ensure_image, packages_in_image
 from grader.sandbox.session import Link, SupervisedSandbox, SupervisedSession
 
 
@@ -23,7 +23,8 @@ class DockerSandbox(SupervisedSandbox):
         return self._image
 
     def _provide(self, packages: Sequence[str]) -> None:
-        self._image = ensure_image(self._engine, packages, progress=self._progress)
+        if further := [name for name in packages if name not in packages_in_image()]:
+            self._image = ensure_image(self._engine, further, progress=self._progress)
 
     def _connect(self) -> Link:
         return ContainerLink(self._engine, self._image)

@@ -41,6 +41,11 @@ def context_files() -> dict[str, bytes]:
     }
 
 
+def packages_in_image() -> set[str]:
+    commands = DOCKERFILE.read_text(encoding="utf-8").replace("\\\n", " ")
+    return set(" ".join(re.findall(r"--no-install-recommends ([\w+. -]*)", commands)).split())
+
+
 def image_tag(packages: Sequence[str] = ()) -> str:
     content = digest(os.environ.get(BASE_VARIABLE, ""), *context_files().values(), *packages)
     return f"{REPOSITORY}:{content[:16]}"
@@ -74,7 +79,7 @@ class _Credentials(AuthConfig):
 
     def get_all_credentials(self) -> Any:
         try:
-            return super().get_all_credentials()
+            return super().get_all_credentials()  # type: ignore[no-untyped-call]
         except (StoreError, DockerException, ValueError):
             return dict(self.auths)
 

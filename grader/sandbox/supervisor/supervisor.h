@@ -89,6 +89,7 @@ struct request {
     struct file *files;
     size_t file_count;
     struct bytes input;
+    bool hold_input;
     struct bytes frame; /* holds the text that the members above point to */
 };
 

@@ -196,6 +196,9 @@ static void wind_up(struct job *job) {
 bool watch(struct job *job, int exits) {
     struct meter meter = {.started = now()};
     meter.sampled = meter.started;
+    /* A spare write end, which closes when the warden exits, keeps the input from ending. */
+    if (job->request->hold_input && dup(job->pipes[0]) < 0)
+        fail("hold a command's input open");
     struct pollfd events[EVENTS] = {
         [EXITS] = {exits, POLLIN, 0},
         [LIFELINE] = {job->session->lifeline, POLLIN, 0},

@@ -85,6 +85,7 @@ static void parse_request(struct bytes frame, struct request *request) {
         request->files[index].content = take_content(&rest);
     }
     request->input = take_bytes(&rest);
+    request->hold_input = take_number(&rest);
 }
 
 bool read_request(struct request *request) {

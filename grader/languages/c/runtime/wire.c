@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALL_LIMIT = 0x80, INTEGER = 0x80, REAL, TEXT, NOTHING, ESCAPE = 0xfd, CLOSE, END };
+enum { SMALL_LIMIT = 0x80, INTEGER = 0x80, REAL, TEXT, NOTHING, THROWN, ESCAPE = 0xfd, CLOSE, END };
 enum { HANDLE_SLOTS = 128, LONGEST_TEXT = 1 << 20 };
 
 static const unsigned char *first_input, *next_input, *inputs_end;
@@ -119,6 +119,13 @@ void grader_put_text(const char *text, size_t size) {
 }
 
 void grader_put_string(const char *text) { grader_put_text(text, LONGEST_TEXT); }
+
+/* Takes the place of whatever the call had put, and of the inputs that it had not read. */
+void grader_put_thrown(const char *description) {
+    if (next_reply != replies_end) next_reply = shared->replies + shared->result.reply_bytes;
+    while (*next_input != END) next_input++;
+    put_tagged(THROWN, description, LONGEST_TEXT);
+}
 
 void grader_put_handle(void *pointer) {
     *take_slot() = pointer;
