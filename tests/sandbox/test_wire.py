@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.basics.resources import PACKAGE
 from grader.errors import SandboxError
 from grader.sandbox import wire
-from grader.sandbox.program import SUPERVISOR, sources_of
+from grader.sandbox.program import PRELOAD, SUPERVISOR
 from grader.sandbox.protocol import Command
 from tests.sandboxes import sandbox_or_skip
 from tests.support import needs
@@ -52,6 +53,9 @@ def test_files_past_the_limit_are_refused(session, monkeypatch):
 
 
 @needs("gcc")
-def test_the_supervisor_compiles_without_a_warning():
-    sources = sorted(SOURCE_FOLDER.glob("*.c"))
+@pytest.mark.parametrize("part", [SUPERVISOR, PRELOAD])
+def test_the_c_parts_compile_without_a_warning(
+    part,
+):
+    sources = sorted((PACKAGE / "sandbox" / part).glob("*.c"))
     subprocess.run(["gcc", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *sources], check=True)
