@@ -67,6 +67,8 @@ class Grader:
         spec = assignment.spec
         if spec.reference.answers and seed not in (None, spec.seed):
             raise UsageError("A student kit holds the answers for one seed only. Leave out --seed.")
+        if spec.build.packages:
+            sandbox = sandbox.with_packages(spec.build.packages)
         self.assignment = assignment
         self.sandbox = sandbox
         self.seed = spec.seed if seed is None else seed
