@@ -6,11 +6,16 @@ import io
 import os
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 
 from grader.basics.text import printable
 from grader.errors import GraderError
 
-COMMANDS = ("check", "batch", "export", "bundle", "validate", "new", "schema", "doctor")
+_ALL = (
+    *("check", "batch", "regrade", "mark", "export", "course", "similar"),
+    *("new", "validate", "audit", "bundle", "schema", "doctor"),
+)
+COMMANDS = tuple(name for name in _ALL if find_spec(f"grader.cli.{name}"))
 INTERRUPTED = 130
 
 
@@ -71,5 +76,8 @@ def _run(arguments: list[str]) -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    print(f"grader: {printable(message)}", file=sys.stderr)
+    from grader.render.workflow_commands import defused
+
+    # It may quote a file name of a student's, in the log of a CI job.
+    print(f"grader: {defused(printable(message))}", file=sys.stderr)
     sys.exit(status)

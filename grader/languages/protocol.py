@@ -6,7 +6,7 @@ turns each submission into a `Runnable`. All of them report what happened, and j
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.model import Assignment
@@ -21,6 +21,9 @@ from grader.languages.source_records import Definition, Mutant, Token
 from grader.records.outcome import Finding, Toolchain
 from grader.records.submission import Submission
 from grader.sandbox.protocol import Run, Sandbox
+
+if TYPE_CHECKING:
+    from grader.languages.normal_form import NormalForm
 
 # Work that may be done ahead of need, on another thread. Its result is remembered by its owner.
 Preparation = Callable[[], object]
@@ -140,6 +143,9 @@ class Language(Protocol):
 
     def is_entry_point(self, name: str, text: str) -> bool:
         """Whether a program starts in this file."""
+
+    def lower(self, form: "NormalForm", name: str, text: str) -> None:
+        """Adds a file to a submission's normal form, whether or not it parses."""
 
     def check_rule(self, rule: SourceRule, sources: Mapping[str, str]) -> RuleResult: ...
 

@@ -1,6 +1,7 @@
 """C and C++ as a `Language`. The parser is imported only by those who need a syntax tree."""
 
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from grader.assignment.rule_spec import SourceRule
 from grader.languages.c import lexer
@@ -9,6 +10,9 @@ from grader.languages.c.select.outline import defines_main
 from grader.languages.c.select.selection import select_file, select_submission
 from grader.languages.protocol import Language, RuleResult
 from grader.languages.source_records import Definition, Mutant, Token
+
+if TYPE_CHECKING:
+    from grader.languages.normal_form import NormalForm
 
 
 class CLanguage:
@@ -26,6 +30,11 @@ class CLanguage:
 
     def is_entry_point(self, name: str, text: str) -> bool:
         return defines_main(text)
+
+    def lower(self, form: "NormalForm", name: str, text: str) -> None:
+        from grader.languages.c.lowering import lower_c
+
+        lower_c(form, name, text)
 
     def check_rule(self, rule: SourceRule, sources: Mapping[str, str]) -> RuleResult:
         from grader.languages.c.rules import check_rule
