@@ -72,12 +72,18 @@ def operation(operator: str, left: Expression, right: Expression) -> Expression:
         case "==" if FALSE in (left, right):
             return negation(left if right == FALSE else right)
         case "||":
-            return negation(("&&", negation(left), negation(right)))
+            return negation(operation("&&", negation(left), negation(right)))
+        case "&&":
+            return (operator, *_conjuncts(left), *_conjuncts(right))
         case "+" | "-" if right == "0":
             return left
         case "*" | "/" if right == "1":
             return left
     return (operator, left, right)
+
+
+def _conjuncts(test: Expression) -> tuple[Expression, ...]:
+    return test[1:] if isinstance(test, tuple) and test[0] == "&&" else (test,)
 
 
 def negation(operand: Expression) -> Expression:

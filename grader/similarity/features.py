@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.languages.normal_form import (
+    CALL,
     COMMUTATIVE,
     FUNCTION,
+    MEMBER,
     Expression,
     Name,
     NormalForm,
@@ -145,7 +147,8 @@ class _Hasher:
         if isinstance(expression, str):
             return _code(expression)
         if isinstance(expression, Name):
-            if not expression.own:
+            # An undeclared variable is more often in a missing header than in a library.
+            if not expression.own and role in _LIBRARY_ROLES:
                 return _code(expression.spelling)
             if (value := self._values.get(expression.key)) is None:
                 into.uses.append((expression.key, role))
@@ -172,6 +175,10 @@ def _code(word: str) -> int:
     """The same in every run, as the hash of a tuple of integers is and that of a string is not."""
     data = word.encode("utf-8", "replace")
     return zlib.crc32(data) << 24 ^ zlib.adler32(data)
+
+
+# The function of a call, and the member of an object.
+_LIBRARY_ROLES = (_code(CALL), _code(MEMBER) + 1)
 
 
 def _numbered(features: list[int]) -> Features:

@@ -43,11 +43,16 @@ C_REWRITES = {
     ),
     "casts and numbers": ("put(a * 16);", "put((long) (0x10u) * static_cast<int>(a));"),
     "members": ("put(p->x);", "put((*p).x);"),
+    "subscripts": ("put(v[a], s[b]);", "put(*(v + a), s.at(b));"),
+    "emptiness": ("while (!s.empty()) put(a);", "while (s.length() != 0) put(a);"),
+    "order of tests": ("if (a && b < 2 && v[0]) put(a);", "if (v[0] && a && b < 2) put(a);"),
     "streams": ("std::cout << a << b * 2;", "cout << a; cout << 2 * b;"),
     "temporary": ("put(v[a] + b);", "int t = v[a]; put(t + b);"),
     "constant": ("put(7); get(7);", "const int n = 7; put(n); get(n);"),
     "initialisers": ("int s = 1; s += a; put(s);", "int s{1}; s += a; put(s);"),
     "dead declarations": ("put(a);", "int x, y = 3; void h(int); put(a); double z(0);"),
+    "prototypes": ("put(a);", "int put(int x); put(a);"),
+    "construction": ("P p{a, b}; put(p, p);", "P p(a, b); put(p, p);"),
     "dead chain": ("put(a);", "int x = a; int y = x * 2; if (y > b) { x++; } (void) y; put(a);"),
     "dead loop": ("put(a);", "for (int i = 0; i < 9; ++i) { int q = i * i; } put(a);"),
     "dead try": ("put(a);", "try { int q = 1; } catch (...) {} put(a);"),
@@ -106,6 +111,11 @@ def test_a_write_through_a_reference_or_to_a_global_is_not_dead():
     assert features({"a.cpp": "void f(int &out) { out = 3; }"})
     assert features({"a.c": "int count; void f(void) { count = 3; }"})
     assert features({"a.py": "def f(self):\n    self.count = 3\n"})
+
+
+def test_a_variable_is_read_alike_whether_or_not_its_header_is_handed_in():
+    source = {"a.c": "int f(void) { count += LIMIT; return count; }"}
+    assert features(source) == features(source | {"a.h": "extern int count, LIMIT;"})
 
 
 def test_the_suffix_does_not_matter():

@@ -49,11 +49,12 @@ class CDeclarationLowering(CExpressionLowering):
         if kind is not None and kind.type in RECORDS:
             self.record(kind)
         for declarator in node.children_by_field_name("declarator"):
+            if self.is_prototype(declarator):
+                continue
             name, layers = self.declared(declarator, kind)
             name.constant = self.source.startswith((b"const", b"static const"), node.start_byte)
             value = declarator.child_by_field_name("value")
             if value is None and "function_declarator" in layers and self.scopes:
-                # In a function, `Point p(x, y);` is far likelier to construct than to declare.
                 value = layers["function_declarator"].child_by_field_name("parameters")
             if value := value or node.child_by_field_name("default_value"):
                 initial = self.initial_value(value)
@@ -61,6 +62,18 @@ class CDeclarationLowering(CExpressionLowering):
                     self.assign(name, initial, declarator)
                 else:
                     self.emit((ASSIGN, name, initial), declarator, name)
+
+    def is_prototype(self, declarator: Node) -> bool:
+        """Of a free function, which is the student's own only if they define it."""
+        identifier, layers = _unwrap(declarator)
+        if identifier is None or identifier.type == "field_identifier":
+            return False
+        if "function_declarator" not in layers or "parenthesized_declarator" in layers:
+            return False
+        # In a function, `Point p(x, y);` is far likelier to construct than to declare.
+        listed = layers["function_declarator"].child_by_field_name("parameters")
+        arguments = [self.text(each) for each in parts(listed)] if listed else []
+        return not (self.scopes and arguments and all(map(str.isidentifier, arguments)))
 
     def initial_value(self, node: Node) -> Expression:
         if node.type == "parameter_list":

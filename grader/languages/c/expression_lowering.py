@@ -47,6 +47,8 @@ class CExpressionLowering(Lowering):
 
     def unary(self, node: Node) -> Expression:
         operator, operand = self.operator(node), self.field(node, "argument")
+        if operator == "*" and isinstance(operand, tuple) and operand[0] == "+":
+            return (INDEX, *operand[1:])
         return negation(operand) if operator == "!" else (f"unary {operator}", operand)
 
     def assigned(self, node: Node) -> tuple[Expression, Expression]:
@@ -67,8 +69,15 @@ class CExpressionLowering(Lowering):
     def call(self, node: Node) -> Expression:
         function = self.field(node, "function")
         arguments = self.expressions(node.child_by_field_name("arguments"))
-        if isinstance(function, Name) and function.spelling in _CASTS and arguments:
-            return arguments[0]
+        match function, arguments:
+            case Name(spelling=spelling), [operand] if spelling in _CASTS:
+                return operand
+            case (".", owner, Name(spelling="at")), [index]:
+                return (INDEX, owner, index)
+            case (".", owner, Name(spelling="empty")), []:
+                return negation((CALL, (MEMBER, owner, self.global_name("size", MEMBER))))
+            case (".", _, Name(spelling="size")), []:
+                return (CALL, function)
         self.has_effect = True
         return (CALL, function, *arguments)
 

@@ -23,7 +23,8 @@ from grader.languages.normal_form import (
     without_negation,
 )
 
-MODULE = "module"
+# As the `type` of a name.
+MODULE, IMPORTED = "module", "imported"
 _OPERATORS = {"and": "&&", "or": "||", "is": "==", "is not": "!="}
 SEQUENCES = ("pattern_list", "tuple_pattern", "list_pattern", "expression_list", "tuple")
 # Calling these changes nothing, so a value made with them and never used is dead.
@@ -102,8 +103,10 @@ class PythonExpressionLowering(Lowering):
         """`math.sqrt` is `sqrt`, so that it does not matter which module holds a function."""
         owner, member = self.field(node, "object"), node.child_by_field_name("attribute") or node
         if isinstance(owner, Name) and owner.type == MODULE:
-            self.reads.append(self.global_name(self.text(member)))
-            return self.reads[-1]
+            name = self.global_name(self.text(member))
+            name.type = name.type or IMPORTED
+            self.reads.append(name)
+            return name
         return (MEMBER, owner, self.member(member))
 
     def conditional(self, node: Node) -> Expression:

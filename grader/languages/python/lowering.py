@@ -1,5 +1,6 @@
 """Python statements in the normal form."""
 
+import builtins
 from functools import cache
 from typing import ClassVar
 
@@ -21,12 +22,23 @@ from grader.languages.normal_form import (
     operation,
     without_negation,
 )
-from grader.languages.python.expression_lowering import MODULE, SEQUENCES, PythonExpressionLowering
+from grader.languages.python.expression_lowering import (
+    IMPORTED,
+    MODULE,
+    SEQUENCES,
+    PythonExpressionLowering,
+)
 
 
 def lower_python(form: NormalForm, file: str, text: str) -> None:
     lowering = _PythonLowering(form, file, text)
-    lowering.add(_parser().parse(lowering.source).root_node)
+    root = _parser().parse(lowering.source).root_node
+    lowering.add(root)
+    if root.has_error:
+        # The error may hide a definition, so only what is known to be a library's stays one.
+        for key, name in form.names.items():
+            if key == name.spelling and not name.type and not hasattr(builtins, key):
+                name.own = True
 
 
 @cache
@@ -120,6 +132,10 @@ class _PythonLowering(PythonExpressionLowering):
         for module in node.children_by_field_name("name"):
             self.global_name(self.text(module.child_by_field_name("alias") or module)).type = MODULE
 
+    def import_from(self, node: Node) -> None:
+        for imported in node.children_by_field_name("name"):
+            self.global_name(self.text(imported)).type = IMPORTED
+
     def outer_names(self, node: Node) -> None:
         """`global` and `nonlocal`."""
         for part in parts(node) if self.scopes else ():
@@ -140,7 +156,7 @@ class _PythonLowering(PythonExpressionLowering):
             Lowering.block,
         ),
         **dict.fromkeys(
-            ("pass_statement", "import_from_statement", "line_continuation"),
+            ("pass_statement", "line_continuation"),
             Lowering.skip,
         ),
         **dict.fromkeys(("comment", "string"), Lowering.comment),
@@ -152,6 +168,7 @@ class _PythonLowering(PythonExpressionLowering):
         **dict.fromkeys(("call", "binary_operator", "identifier", "integer", "none"), evaluation),
         "ERROR": Lowering.unparsed,
         "import_statement": import_statement,
+        "import_from_statement": import_from,
         "assignment": assignment,
         "augmented_assignment": augmented_assignment,
         "return_statement": Lowering.return_statement,
