@@ -19,6 +19,10 @@ class Attempt:
     marked_late: bool | None = None
     # Whether `nodes` is one folder that stands for its contents.
     wrapped: bool = False
+    # The names in an LMS's download that `nodes` came from.
+    entries: list[str] = field(default_factory=list)
+    # For staff: what had to be guessed.
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

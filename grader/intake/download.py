@@ -7,17 +7,20 @@ from itertools import pairwise
 from pathlib import Path
 
 from grader.assignment.model import Assignment
+from grader.assignment.suffixes import SOURCE_SUFFIXES
 from grader.basics.text import printable
 from grader.errors import UsageError
 from grader.intake.archives import is_archive, open_archive, open_zip
 from grader.intake.attempt import Attempt, Layout
+from grader.intake.canvas import read_canvas
+from grader.intake.gather import gather_upload
 from grader.intake.gradescope import read_gradescope
-from grader.intake.lms import read_blackboard, read_brightspace, read_canvas, read_moodle
+from grader.intake.lms import read_blackboard, read_brightspace, read_moodle
 from grader.intake.plain import is_one_submission, read_plain
-from grader.intake.single import read_upload
 from grader.intake.student import Student, assign_ids
 from grader.intake.tree import OUTSIDE, File, Folder, Node, disk_file, disk_folder
-from grader.languages.file_names import is_clutter
+from grader.languages.file_names import is_clutter, suffix_of
+from grader.languages.registry import select_submission
 from grader.records.outcome import Problem
 from grader.records.submission import Submission, Unusable, listed
 
@@ -33,18 +36,26 @@ class Download:
     layout: str
     notes: tuple[str, ...]
     students: tuple[Student, ...]
-    _assignment: Assignment
+    _assignment: Assignment | None
     _attempts: Mapping[str, Attempt]
 
     def submission(self, student: Student) -> Submission:
         if student.upload is None:
             return Submission(problem=Problem("missing", "Nothing was handed in."))
-        return _read(self._assignment, self._attempts[student.upload])
+        assert self._assignment is not None, "without an assignment, ask for `files`"
+        try:
+            return select_submission(self._assignment, self.files(student))
+        except Unusable as unusable:
+            return unusable.submission
+
+    def files(self, student: Student) -> Mapping[str, bytes]:
+        """All of the upload, by path. Listing it and reading a file can raise `Unusable`."""
+        return {} if student.upload is None else _files(self._attempts[student.upload])
 
 
 @contextmanager
 def open_class(
-    assignment: Assignment, source: Path, skip: Path | None = None
+    assignment: Assignment | None, source: Path, skip: Path | None = None
 ) -> Iterator[Download]:
     """Nothing under `skip`, the folder of the results, is taken for a submission."""
     with ExitStack() as open_files:
@@ -70,7 +81,7 @@ def _open_source(source: Path, skip: Path | None, open_files: ExitStack) -> Fold
     return open_archive(disk_file(source.resolve(), source.stat().st_size))
 
 
-def _detect(assignment: Assignment, root: Folder) -> Layout:
+def _detect(assignment: Assignment | None, root: Folder) -> Layout:
     """Looks through the folders and archives that only wrap the class."""
     folders = [root]
     passed_over: list[Node] = []
@@ -126,7 +137,7 @@ def _lms_layout(nodes: list[Node]) -> Layout | None:
     return best if len(misfits) <= len(nodes) - len(best.strays) else None
 
 
-def _download(assignment: Assignment, source: Path, layout: Layout) -> Download:
+def _download(assignment: Assignment | None, source: Path, layout: Layout) -> Download:
     # What was added to a download by hand, such as work sent by email, is graded too.
     added = read_plain(assignment, layout.strays)
     if layout.name.startswith("folder of"):
@@ -154,7 +165,8 @@ def _download(assignment: Assignment, source: Path, layout: Layout) -> Download:
                 partners=tuple(ids[other] for other in attempt.owners if other != key),
                 submitted_at=attempt.submitted_at,
                 marked_late=attempt.marked_late,
-                notes=notes,
+                notes=(*notes, *attempt.notes),
+                entries=tuple(attempt.entries),
             )
         )
     students.sort(key=lambda student: (student.id.casefold(), student.id))
@@ -163,7 +175,7 @@ def _download(assignment: Assignment, source: Path, layout: Layout) -> Download:
 
 
 def _attempt_to_grade(
-    assignment: Assignment, attempts: list[Attempt]
+    assignment: Assignment | None, attempts: list[Attempt]
 ) -> tuple[Attempt, tuple[str, ...]]:
     """The last one that holds any work: a later upload may be only a comment or a report."""
     if len(attempts) == 1:
@@ -171,14 +183,10 @@ def _attempt_to_grade(
     if any(attempt.submitted_at is None for attempt in attempts):
         first = attempts[0]
         together = Attempt(first.owners, first.place, [n for each in attempts for n in each.nodes])
+        together.entries = [name for each in attempts for name in each.entries]
         return together, (f"{len(attempts)} attempts, in no known order, were read together.",)
     latest_first = sorted(attempts, key=_when, reverse=True)
-    for attempt in latest_first:
-        problem = _read(assignment, attempt).problem
-        if problem is None or problem.kind != "missing":
-            break
-    else:
-        attempt = latest_first[0]
+    attempt = next((a for a in latest_first if _holds_work(assignment, a)), latest_first[0])
     which = "the last" if attempt is latest_first[0] else "the last that holds the work"
     when = f"{attempt.submitted_at:%Y-%m-%d %H:%M}"
     return attempt, (f"Of {len(attempts)} attempts, {which} is graded ({when}).",)
@@ -188,17 +196,25 @@ def _when(attempt: Attempt) -> float:
     return attempt.submitted_at.timestamp() if attempt.submitted_at else 0
 
 
-def _read(assignment: Assignment, attempt: Attempt) -> Submission:
+def _holds_work(assignment: Assignment | None, attempt: Attempt) -> bool:
+    try:
+        files = _files(attempt)
+        if assignment is None:
+            return any(suffix_of(path) in SOURCE_SUFFIXES for path in files)
+        problem = select_submission(assignment, files).problem
+    except Unusable as unusable:
+        problem = unusable.submission.problem
+    return problem is None or problem.kind != "missing"
+
+
+def _files(attempt: Attempt) -> Mapping[str, bytes]:
     nodes = attempt.nodes
     if attempt.wrapped and len(nodes) == 1:
-        try:
-            if isinstance(nodes[0], Folder):
-                nodes = nodes[0].children()
-            elif nodes[0].is_link:
-                nodes[0].read(0)
-        except Unusable as unusable:
-            return unusable.submission
-    return read_upload(assignment, nodes)
+        if isinstance(nodes[0], Folder):
+            nodes = nodes[0].children()
+        elif nodes[0].is_link:
+            nodes[0].read(0)
+    return gather_upload(nodes)
 
 
 def _class_notes(layout: str, added: Layout) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""The downloads of Canvas, Moodle, Blackboard and Brightspace, which say it all in file names."""
+"""The downloads of Moodle, Blackboard and Brightspace, read from the names of their files."""
 
 import posixpath
 import re
@@ -9,17 +9,12 @@ from itertools import pairwise
 from grader.basics.text import decode_saved_text
 from grader.intake.attempt import Attempt, Layout
 from grader.intake.dates import date_or_none
-from grader.intake.student import Person
+from grader.intake.student import Person, Student
 from grader.intake.tree import File, Folder, Node
 from grader.records.submission import Unusable
 
 MAX_RECEIPT_BYTES = 2**20
 
-_CANVAS = re.compile(
-    r"(?:(?P<anonymous_late>LATE_|late_)?anon_(?P<anonymous>[A-Za-z0-9]+)"
-    r"|(?P<name>[^\s.]*?)(?P<late>_LATE|_late)?_(?P<user>\d+))"
-    r"_(?:(?:question_\d+_)?\d+_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
-)
 _MOODLE = re.compile(r"(?P<name>.+?)_(?:(?P<id>\d+)_)?assignsubmission_[a-z]+_?(?P<file>.*)")
 # The word for "attempt" is in the site's language.
 _BLACKBOARD = re.compile(
@@ -33,23 +28,6 @@ _BRIGHTSPACE = re.compile(
 )
 
 
-def read_canvas(nodes: list[Node]) -> Layout:
-    attempts: dict[str, Attempt] = {}
-    matches, strays = _matching(_CANVAS, nodes)
-    # Canvas makes no folders, and a plain folder's name can look like one of its files'.
-    if all(isinstance(node, Folder) for node, _ in matches):
-        return Layout("Canvas", [], nodes)
-    for node, match in matches:
-        if match["anonymous"]:
-            key, person = f"anon_{match['anonymous']}", Person()
-        else:
-            key, person = f"{match['name']}_{match['user']}", Person(canvas_id=match["user"])
-        attempt = attempts.setdefault(key, Attempt({key: person}, node.name, marked_late=False))
-        attempt.marked_late = bool(attempt.marked_late or match["late"] or match["anonymous_late"])
-        attempt.nodes.append(_renamed(node, match["file"] or match["entry"]))
-    return Layout("Canvas", list(attempts.values()), strays)
-
-
 def read_moodle(nodes: list[Node]) -> Layout:
     attempts: dict[str, Attempt] = {}
     matches, strays = _matching(_MOODLE, nodes)
@@ -59,6 +37,18 @@ def read_moodle(nodes: list[Node]) -> Layout:
         attempt = attempts.setdefault(key, Attempt({key: person}, node.name, wrapped=True))
         _add(attempt, node, match["file"])
     return Layout("Moodle", list(attempts.values()), strays)
+
+
+def moodle_folder(student: Student) -> str | None:
+    """The folder in which Moodle takes this student's feedback files, or their team's."""
+    matches = [
+        m for name in student.entries or [student.upload or ""] if (m := _MOODLE.match(name))
+    ]
+    if not matches:
+        return None
+    folders = [m[0] for m in matches if not m["file"] and "_assignsubmission_file" in m[0]]
+    owner = matches[0][0].partition("_assignsubmission_")[0]
+    return folders[0] if folders else f"{owner}_assignsubmission_file"
 
 
 def read_brightspace(nodes: list[Node]) -> Layout:
@@ -131,6 +121,7 @@ def _matching(
 
 def _add(attempt: Attempt, node: Node, file_name: str | None) -> None:
     """Adds a student's folder, or one file of a download that has no folders."""
+    attempt.entries.append(node.name)
     if isinstance(node, Folder) and not file_name:
         attempt.nodes.append(node)
     else:

@@ -2,25 +2,27 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.assignment.model import Assignment
-from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
+from grader.assignment.suffixes import HEADER_SUFFIXES, SOURCE_SUFFIXES
 from grader.intake.archives import is_archive, without_archive_suffix
 from grader.intake.attempt import Attempt, Layout
 from grader.intake.student import Person
 from grader.intake.tree import OUTSIDE, File, Folder, Node
-from grader.languages.c.select.outline import defines_main
 from grader.languages.file_names import could_be, split_name, suffix_of
+from grader.languages.registry import LANGUAGES, language_of_file
 from grader.languages.source_text import MAX_SOURCE_MB, convert_source
 from grader.records.submission import Unusable
 
 _PROJECT_FOLDERS = ("src", "source", "include", "lib", "test", "tests", "build", "bin", "debug")
 
 
-def read_plain(assignment: Assignment, nodes: list[Node]) -> Layout:
-    required = [posixpath.basename(name) for name in assignment.spec.submission.files]
-    provided = _provided_names(assignment) if required else []
+def read_plain(assignment: Assignment | None, nodes: list[Node]) -> Layout:
+    required = _required_names(assignment)
+    provided = _provided_names(assignment) if assignment and required else []
+    title = assignment.spec.name if assignment else ""
     joined = {} if required else _parts_of_programs(nodes)
     attempts: dict[str, Attempt] = {}
     strays = []
@@ -28,7 +30,9 @@ def read_plain(assignment: Assignment, nodes: list[Node]) -> Layout:
         if node.name == OUTSIDE or any(could_be(node.name, n) for n in provided):
             strays.append(node)
             continue
-        claim = joined.get(node.name) or _owner_of(node, required, provided, assignment.spec.name)
+        claim = joined.get(node.name) or _owner_of(
+            node, required, provided, title, _suffixes(assignment)
+        )
         if claim is None:
             strays.append(node)
             continue
@@ -44,34 +48,58 @@ def read_plain(assignment: Assignment, nodes: list[Node]) -> Layout:
     return Layout(kind, list(attempts.values()), strays)
 
 
-def is_one_submission(assignment: Assignment, nodes: list[Node]) -> bool:
+def is_one_submission(assignment: Assignment | None, nodes: list[Node]) -> bool:
     """Whether these are the contents of one student's folder, rather than of a class's."""
     folders = [node.name.lower() for node in nodes if isinstance(node, Folder)]
-    if sum(name not in _PROJECT_FOLDERS for name in folders) > 1:
+    own_folders = (*_PROJECT_FOLDERS, *_required_folders(assignment))
+    if sum(name not in own_folders for name in folders) > 1:
         return False
     names = [node.name for node in nodes if isinstance(node, File)]
-    required = assignment.spec.submission.files
+    required = _required_names(assignment)
     students = [
         attempt
         for attempt in read_plain(assignment, nodes).attempts
         if not any(could_be(attempt.place, wanted) for wanted in required)
     ]
     if required and any(could_be(name, wanted) for name in names for wanted in required):
-        return len(students) < 2 or all(s.place.lower() in _PROJECT_FOLDERS for s in students)
+        return len(students) < 2 or all(s.place.lower() in own_folders for s in students)
     if not required and sum(_has_main(node) for node in nodes) == 1:
         return not any(map(is_archive, names))
-    return len([s for s in students if s.place.lower() not in _PROJECT_FOLDERS]) < 2
+    return len([s for s in students if s.place.lower() not in own_folders]) < 2
+
+
+def _suffixes(assignment: Assignment | None) -> list[str]:
+    """Of the assignment's language, so that a script beside a class in C is no student."""
+    return (
+        [
+            suffix
+            for keys, suffixes in LANGUAGES.values()
+            if any(getattr(assignment.spec.build, key) for key in keys)
+            for suffix in suffixes
+        ]
+        if assignment
+        else list(SOURCE_SUFFIXES)
+    )
+
+
+def _required_names(assignment: Assignment | None) -> list[str]:
+    paths = assignment.spec.submission.files if assignment else ()
+    return [posixpath.basename(path) for path in paths]
+
+
+def _required_folders(assignment: Assignment | None) -> list[str]:
+    paths = assignment.spec.submission.files if assignment else ()
+    return [path.partition("/")[0].lower() for path in paths if "/" in path]
 
 
 def _provided_names(assignment: Assignment) -> list[str]:
     build = assignment.spec.build
     paths = (*build.headers, *build.main, *assignment.files_under(assignment.spec.starter))
-    required = {posixpath.basename(name) for name in assignment.spec.submission.files}
-    return sorted({posixpath.basename(path) for path in paths} - required)
+    return sorted({posixpath.basename(path) for path in paths} - set(_required_names(assignment)))
 
 
 def _owner_of(
-    node: Node, required: list[str], provided: list[str], title: str
+    node: Node, required: list[str], provided: list[str], title: str, suffixes: Sequence[str]
 ) -> tuple[str, str] | None:
     """The student that an entry is named for, and what the student would have called it."""
     if isinstance(node, Folder):
@@ -79,9 +107,9 @@ def _owner_of(
     if is_archive(node.name) or re.search(r"\.(rar|7z)$", node.name, re.IGNORECASE):
         return re.sub(r"(?i)\.(rar|7z)$", "", without_archive_suffix(node.name)), node.name
     stem, suffix = split_name(node.name)
-    is_source = suffix.lower() in UNIT_SUFFIXES + HEADER_SUFFIXES
+    is_source = suffix.lower() in suffixes
     usual_names = [*required, *provided]
-    if is_source and not required:
+    if is_source and title and not required:
         usual_names.append(title + suffix)
     for name in usual_names:
         known_stem, known_suffix = split_name(name)
@@ -100,7 +128,7 @@ def _parts_of_programs(nodes: list[Node]) -> dict[str, tuple[str, str]]:
     """Files such as `one_main.cpp` and `one_hand.cpp`: one prefix, and one `main` among them."""
     by_prefix: dict[str, list[Node]] = {}
     for node in nodes:
-        is_source = suffix_of(node.name) in UNIT_SUFFIXES + HEADER_SUFFIXES
+        is_source = suffix_of(node.name) in SOURCE_SUFFIXES
         if isinstance(node, File) and is_source and "_" in node.name:
             by_prefix.setdefault(node.name.rpartition("_")[0], []).append(node)
     return {
@@ -114,10 +142,12 @@ def _parts_of_programs(nodes: list[Node]) -> dict[str, tuple[str, str]]:
 
 
 def _has_main(node: Node) -> bool:
-    if not isinstance(node, File) or suffix_of(node.name) not in UNIT_SUFFIXES:
+    language = language_of_file(node.name)
+    if not isinstance(node, File) or language is None or suffix_of(node.name) in HEADER_SUFFIXES:
         return False
     try:
-        return defines_main(convert_source(node.name, node.read(MAX_SOURCE_MB * 2**20))[0])
+        text, _ = convert_source(node.name, node.read(MAX_SOURCE_MB * 2**20))
     except Unusable:
         # Someone's unreadable program, which must stay a submission of its own.
         return True
+    return any(each.name == "main" for each in language.definitions(node.name, text))

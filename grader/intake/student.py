@@ -38,9 +38,21 @@ class Student:
     marked_late: bool | None = None
     # For staff only.
     notes: tuple[str, ...] = ()
+    # The late days in hand before this assignment. In a course, those of the whole term.
     late_days: int | None = None
     extension_days: int = 0
     extended_to: str = ""
+    # A sentence about something that may be an extension. It holds a total that has a penalty.
+    extension_doubt: str = ""
+    # The names in the download of all that makes up the upload. An LMS takes feedback by them.
+    entries: tuple[str, ...] = ()
+    # Sentences about whose work this is. Each holds the total until staff settle it.
+    doubts: tuple[str, ...] = ()
+    # The ids of other uploads that may be the same student's.
+    rivals: tuple[str, ...] = ()
+    excused: bool = False
+    # In a course, the id that this person has in every assignment.
+    term_id: str = ""
 
     @property
     def name(self) -> str:
