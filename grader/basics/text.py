@@ -4,37 +4,72 @@ import codecs
 import re
 import shlex
 from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF32_BE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF8, "utf-8-sig", "UTF-8 with a byte-order mark"),
-    (codecs.BOM_UTF16_LE, "utf-16", "UTF-16"),
-    (codecs.BOM_UTF16_BE, "utf-16", "UTF-16"),
-)
+WESTERN = "cp1252"
+# On a few accented letters many code pages fit about equally well, and this is the usual one.
+# It is taken while it fits at least this share as well as the best.
+WESTERN_SHARE = 0.6
+_ENCODING_NAMES = {
+    "utf-8-sig": "UTF-8 with a byte-order mark",
+    WESTERN: "Latin-1",
+    "iso8859-1": "Latin-1",
+    "cp932": "Shift-JIS",
+}
 # Controls but tab and newline, the marks that reorder text, surrogates, and what XML forbids.
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 
 
+class SavedText(NamedTuple):
+    text: str
+    codec: str
+
+    @property
+    def encoding(self) -> str | None:
+        """The codec's name for people, unless it is plain UTF-8."""
+        name = _ENCODING_NAMES.get(self.codec) or re.sub(
+            r"^CP(?=125)", "Windows-", self.codec.upper()
+        )
+        return None if name == "UTF-8" else name
+
+    @property
+    def guessed(self) -> bool:
+        return not self.codec.startswith("utf")
+
+    def notes(self, name: str) -> list[str]:
+        """What to tell whoever saved the file."""
+        note = f"{name} is not UTF-8, and was read as {self.encoding}, which is a guess."
+        return [f"{note} To be sure, save it as UTF-8."] if self.guessed else []
+
+
+def read_saved_text(data: bytes) -> SavedText:
+    """A file as an editor or a spreadsheet saved it."""
+    with suppress(UnicodeDecodeError):
+        # UTF-16 can be valid UTF-8 too, but then every other byte is zero.
+        if data[:400].rstrip(b"\0").count(0) * 4 <= len(data[:400]):
+            codec = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+            return SavedText(data.decode().lstrip("\ufeff"), codec)
+    # Here, as it is slow to load and most files never need it.
+    from chardet import detect_all
+
+    # Lines of ASCII say nothing about a code page, and would outweigh the few that do.
+    whole = b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    sample = data if whole else b"\n".join(x for x in data.splitlines() if not x.isascii())
+    guesses = detect_all(sample, ignore_threshold=True, compat_names=False, prefer_superset=True)
+    fits = {codecs.lookup(g["encoding"] or WESTERN).name: g["confidence"] for g in guesses}
+    if WESTERN in fits:
+        fits[WESTERN] /= WESTERN_SHARE
+    codec = max(fits, key=fits.__getitem__)
+    return SavedText(data.decode(codec, "replace").lstrip("\ufeff"), codec)
+
+
 def decode_saved_text(data: bytes) -> tuple[str, str | None]:
-    """A file as an editor saved it: its text, and its encoding unless that is plain UTF-8."""
-    for mark, codec, name in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(codec, "replace").lstrip("\ufeff"), name
-    sample = data[:400]
-    for codec, high_bytes in (("utf-16-le", sample[1::2]), ("utf-16-be", sample[::2])):
-        if len(sample) >= 4 and high_bytes.count(0) > 0.6 * len(high_bytes):
-            return data.decode(codec, "replace"), "UTF-16"
-    try:
-        return data.decode("utf-8"), None
-    except UnicodeDecodeError:
-        pass
-    try:
-        return data.decode("cp1252"), "Latin-1"
-    except UnicodeDecodeError:
-        return data.decode("latin-1"), "Latin-1"
+    """The text of `read_saved_text`, and its encoding unless that is plain UTF-8."""
+    saved = read_saved_text(data)
+    return saved.text, saved.encoding
 
 
 def printable(text: bytes | str) -> str:

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignment.model import Assignment
-from grader.batch.pages import StudentSubmission
+from grader.batch.scorer import StudentSubmission
 from grader.errors import UsageError
-from grader.gradebook.roster import Roster, enrol
+from grader.gradebook.enrolment import enrol
+from grader.gradebook.roster import Roster
 from grader.intake.download import open_class
 from grader.records.submission import Submission
 
@@ -37,10 +38,22 @@ def read_class(assignment: Assignment, source: Path, out: Path, roster: Roster |
         return ClassList(
             layout=download.layout,
             notes=(*download.notes, *enrolled.notes),
-            works=tuple(works),
+            works=_without_idle_doubts(works),
             unmatched_ids=frozenset(student.id for student in enrolled.unmatched),
             submissions=submissions,
         )
+
+
+def _without_idle_doubts(works: list[StudentSubmission]) -> tuple[StudentSubmission, ...]:
+    """Between two uploads with the same code and the same time, there is nothing to choose."""
+    facts = {work.student.id: (work.digest, work.student.submitted_at) for work in works}
+    return tuple(
+        replace(work, student=replace(work.student, doubts=(), rivals=()))
+        if work.problem is None
+        and {facts[rival] for rival in work.student.rivals} == {facts[work.student.id]}
+        else work
+        for work in works
+    )
 
 
 def _check_apart(source: Path, out: Path) -> None:

@@ -1,5 +1,6 @@
 """Filling an LMS's file with the grades that are final, and naming all that are not."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grader.basics.text import count_of, format_points
@@ -7,12 +8,17 @@ from grader.errors import UsageError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grade import Grade
 from grader.gradebook.lms_sheets import Sheet
-from grader.gradebook.matching import match_students, may_be_a_teams
+from grader.gradebook.matching import Matches, match_students, may_be_a_teams
 from grader.gradebook.people import Listed
 from grader.gradebook.table import Row, is_blank, parse_number
 from grader.records.report import Status
 
 NOTHING_HANDED_IN = "Missing: Nothing was handed in."
+_CHOOSE = "Run the batch with this file as --roster, and choose one in `grader mark`."
+_CANVAS_LATE_POLICY = (
+    "Lateness is already counted. Canvas's own late policy would deduct a second time: switch it "
+    "off, or take the Late status from these."
+)
 
 
 @dataclass
@@ -31,9 +37,12 @@ def fill_sheet(book: Gradebook, sheet: Sheet, *, missing_as_zero: bool, scale: b
     factor = _factor(book, sheet, scale)
     grades = book.grades
     matches = match_students([grade.student for grade in grades], sheet.people)
-    matched = set(matches.student_of.values())
-    strangers = [g for i, g in enumerate(grades) if i not in matched and g.student.upload]
-    if strangers and not any(grades[index].student.upload for index in matched):
+    claims = {place: _claimants(grades, matches, place) for place in matches.student_of}
+    matched = {grade.student.id for own in claims.values() for grade in own}
+    strangers = [
+        g for g in grades if g.student.id not in matched and g.student.upload and not g.set_aside
+    ]
+    if strangers and not any(g.student.upload for own in claims.values() for g in own):
         raise UsageError(
             f"No student of the batch is in {sheet.table.name}. Check that it is this course's "
             "and this assignment's, or run the batch with a --roster that links the two."
@@ -43,16 +52,25 @@ def fill_sheet(book: Gradebook, sheet: Sheet, *, missing_as_zero: bool, scale: b
         for place, index in matches.student_of.items()
     )
     export = Export()
+    for note in sheet.table.notes:
+        export.remarks[note] = []
+    if sheet.maximum is None:
+        export.remarks[f'"{sheet.heading}" has no Points Possible, so check its maximum.'] = []
     for grade in strangers:
         _add(export.held, f"No row of {sheet.table.name} is surely theirs.", _label(grade))
     for doubt in matches.doubts:
         export.held.setdefault(f"In {sheet.table.name}, {doubt}", [])
     for place, listed in enumerate(sheet.people):
-        index = matches.student_of.get(place)
-        found = None if index is None else grades[index]
+        own = claims.get(place, [])
+        found = own[0] if own else None
         name = _label(found, listed.person.name) if found else _name(listed)
         if reason := sheet.closed_because(listed.row):
             _add(export.skipped, reason, name)
+        elif found is not None and found.student.excused:
+            _excuse(export, sheet, listed.row, found, name)
+        elif len({grade.total for grade in own}) > 1:
+            ids = " and ".join(grade.student.id for grade in own)
+            _add(export.held, f"{ids} may both be theirs. {_CHOOSE}", name)
         elif found is not None and found.total is not None:
             _enter(export, sheet, listed.row, found, found.total * factor, name)
         elif found is not None and not _plainly_missing(found):
@@ -73,6 +91,25 @@ def fill_sheet(book: Gradebook, sheet: Sheet, *, missing_as_zero: bool, scale: b
     return export
 
 
+def _claimants(grades: Sequence[Grade], matches: Matches, place: int) -> list[Grade]:
+    """The grades that may be this row's, without those that staff have decided against."""
+    own = [grades[i] for i in (matches.student_of[place], *matches.rivals.get(place, ()))]
+    ids = {each for grade in own for each in (grade.student.id, *grade.student.rivals)}
+    if len(ids) > len(own):
+        own = [grade for grade in grades if grade.student.id in ids]
+    own = [grade for grade in own if not grade.set_aside]
+    settled = [g for g in own if g.total is not None and g.student.rivals]
+    return settled if len(settled) == 1 else [g for g in own if g.student.upload] or own
+
+
+def _excuse(export: Export, sheet: Sheet, row: Row, grade: Grade, name: str) -> None:
+    if sheet.lms == "canvas":
+        export.grades[row] = ("EX", grade.comment)
+        _add(export.remarks, "Excused.", name)
+    else:
+        _add(export.skipped, "Excused. Exclude the grade in Moodle's gradebook.", name)
+
+
 def _plainly_missing(grade: Grade) -> bool:
     """An upload of the wrong files is for a human to look at."""
     nothing = grade.student.upload is None and grade.status is Status.MISSING
@@ -91,6 +128,8 @@ def _enter(export: Export, sheet: Sheet, row: Row, grade: Grade, points: float, 
         _add(export.remarks, "Provisional: " + " ".join(grade.entry.provisional), name)
     for flag in grade.flags:
         _add(export.remarks, flag, name)
+    if sheet.lms == "canvas" and (grade.days_late or grade.student.marked_late):
+        _add(export.remarks, _CANVAS_LATE_POLICY, name)
     if grade.comment and sheet.comment_column is None:
         _add(export.remarks, "The file has no place for their comments; grades.csv has.", name)
     export.grades[row] = (format_points(points), grade.comment)
@@ -98,7 +137,7 @@ def _enter(export: Export, sheet: Sheet, row: Row, grade: Grade, points: float, 
 
 def _factor(book: Gradebook, sheet: Sheet, scale: bool) -> float:
     ours = book.grades[0].max_total if book.grades else 0
-    if sheet.maximum is None or not ours:
+    if sheet.maximum is None or not ours or (scale and sheet.maximum <= 0):
         if scale:
             raise UsageError(f'--scale needs the maximum of "{sheet.heading}", and there is none.')
         return 1

@@ -12,11 +12,15 @@ def late_warnings(policy: LatePolicy, grades: Sequence[Grade]) -> list[str]:
     deadline = policy.deadline
     handed_in = [grade for grade in grades if grade.student.upload and not grade.student.excused]
     unknown = [grade.student for grade in handed_in if grade.days_late is None]
+    warnings = []
+    if any(grade.late_penalty and grade.student.person.canvas_id for grade in handed_in):
+        warnings.append(
+            "Late penalties are charged here. Canvas's own late policy would deduct a second time."
+        )
     if deadline is None:
         if policy.penalty_percent and any(not student.marked_late for student in unknown):
-            return ["The assignment sets a late penalty, but without --due nobody is late."]
-        return []
-    warnings = []
+            warnings.append("The assignment sets a late penalty, but without --due nobody is late.")
+        return warnings
     if unknown:
         table = "extensions file" if deadline.term else "roster"
         warnings.append(

@@ -1,5 +1,6 @@
 """Where the grades go in a Canvas gradebook and a Moodle worksheet, and what each imports."""
 
+import html
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,6 @@ from grader.gradebook.table import (
     Row,
     Table,
     csv_text,
-    guarded,
     guarded_once,
     heading_key,
     known_headings,
@@ -19,6 +19,7 @@ from grader.gradebook.table import (
     parse_table,
     read_bytes,
 )
+from grader.gradebook.worksheet import NO, header_score, read_worksheet
 
 HOW_TO_DOWNLOAD = {
     "canvas": "the CSV from Canvas's Grades > Export",
@@ -35,6 +36,7 @@ class Sheet:
     grade_column: int
     maximum: float | None
     comment_column: int | None = None
+    changeable_column: int | None = None
 
     @property
     def heading(self) -> str:
@@ -45,7 +47,7 @@ class Sheet:
         current = row.cell(self.grade_column).upper()
         if self.lms == "canvas" and current == "EX":
             return "Excused in Canvas."
-        if self.lms == "moodle" and row.cell(self.table.column("gradecanbechanged")) == "No":
+        if row.cell(self.changeable_column).casefold() in NO:
             return "The grade is locked in Moodle."
         return ""
 
@@ -64,7 +66,7 @@ class Sheet:
             cells += [""] * (len(self.table.header.cells) - len(cells))
             cells[self.grade_column] = grade
             if comment and self.comment_column is not None:
-                cells[self.comment_column] = guarded(comment)
+                cells[self.comment_column] = _as_moodle_text(comment)
         if self.lms == "moodle":
             return csv_text(rows.values())
         # Canvas would take a blank cell, or a stale one of another column, for a change.
@@ -80,13 +82,8 @@ class Sheet:
 
 def read_sheet(lms: str, path: Path, column: str | None, titles: Sequence[str]) -> Sheet:
     """`titles` are what the assignment may be called."""
-    known = known_headings(IDENTITY_COLUMNS)
-
-    def header_score(cells: Sequence[str]) -> int:
-        # Moodle's headings are in the user's language, so any wide row will do.
-        return 2 * known(cells) + (sum(map(bool, cells)) > 4)
-
-    table = parse_table(str(path), read_bytes(path), header_score, f"to be {HOW_TO_DOWNLOAD[lms]}")
+    score = header_score(known_headings(IDENTITY_COLUMNS))
+    table = parse_table(str(path), read_bytes(path), score, f"to be {HOW_TO_DOWNLOAD[lms]}")
     for row in filter(table.overflows, table.rows):
         raise table.error(row, "it has more cells than the header. Download the file again.")
     if is_canvas_gradebook(table) != (lms == "canvas"):
@@ -119,7 +116,7 @@ def _canvas(table: Table, wanted: str | None, titles: Sequence[str]) -> Sheet:
         choices = "\n".join(f"  {match[0]}" for match in assignments.values())
         raise UsageError(f"Say with --column which of these columns gets the grades:\n{choices}")
     points = _points_row(table)
-    maximum = parse_number(points.cell(chosen[0])) if points else None
+    maximum = _maximum(table, points, chosen[0]) if points else None
     return Sheet("canvas", table, tuple(people_in(table)), chosen[0], maximum)
 
 
@@ -131,7 +128,9 @@ def _points_row(table: Table) -> Row | None:
 
 
 def _moodle(table: Table, wanted: str | None) -> Sheet:
-    column = table.column(heading_key(wanted or "Grade"))
+    worksheet = read_worksheet(table, surely=True)
+    assert worksheet is not None
+    column = table.column(heading_key(wanted)) if wanted else worksheet.grade
     if column is None:
         raise UsageError(
             f'{table.name} has no column "{wanted or "Grade"}". It should be '
@@ -142,7 +141,30 @@ def _moodle(table: Table, wanted: str | None) -> Sheet:
         raise UsageError(
             "This Moodle assignment is graded on a scale. Set its grade type to Point."
         )
+    people = tuple(people_in(table, worksheet))
     maximum_column = table.column("maximumgrade") or column + 1
-    maximum = parse_number(table.rows[0].cell(maximum_column)) if table.rows else None
-    people = tuple(people_in(table, moodle=True))
-    return Sheet("moodle", table, people, column, maximum, table.column("feedbackcomments"))
+    maxima = {_maximum(table, each.row, maximum_column) for each in people}
+    if len(maxima) > 1:
+        heading = table.header.cell(maximum_column)
+        raise UsageError(f'The rows of {table.name} differ in "{heading}". Download it again.')
+    maximum = maxima.pop() if maxima else None
+    return Sheet("moodle", table, people, column, maximum, worksheet.comment, worksheet.changeable)
+
+
+def _maximum(table: Table, row: Row, column: int) -> float:
+    text = row.cell(column)
+    # In `1,000.00` the last separator is the decimal one. `1,000` could be either.
+    maximum = parse_number(re.sub(r"(?<=\d)[,.'\s](?=\d{3}[,.]\d\d$)", "", text))
+    if maximum is None or re.fullmatch(r"\d[,.]\d{3}", text):
+        raise table.error(
+            row,
+            f'the maximum "{text}" under "{table.header.cell(column)}" cannot be read, so the '
+            "grades cannot be checked against it. Write it as a plain number, such as 100, or "
+            "download the file again.",
+        )
+    return maximum
+
+
+def _as_moodle_text(comment: str) -> str:
+    """Moodle stores a comment as HTML, and would drop the end of `#include <stdio.h>`."""
+    return re.sub(r"<(?=[A-Za-z/!?])|&(?=#?\w+;)", lambda sign: html.escape(sign[0]), comment)

@@ -9,6 +9,12 @@ MAX_NAME_WORDS = 8
 # Passports and logins write these as two letters.
 _TWO_LETTERS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"})
 
+# What GitHub Classroom, a file manager or a person adds to the name of a second upload.
+_COPY_MARK = re.compile(
+    r"(?:[- ][1-9]|[ _]?\(\d\d?\)|[-_ ]+(?:copy|fix|fixed|new|v\d|updated|resubmi\w+))$",
+    re.IGNORECASE,
+)
+
 
 def plain(text: str) -> str:
     """In lower case and without accents, with `ø` as `o`, `ł` as `l`, and so on."""
@@ -37,6 +43,11 @@ def name_keys(name: str) -> set[str]:
         for words in (name_words(spelling)[:MAX_NAME_WORDS] for spelling in {name, spelled_out})
         for turn in range(len(words))
     }
+
+
+def without_copy_mark(name: str) -> str:
+    """`hw3-login` for `hw3-login-1`, `hw3-login (2)` or `hw3-login_fixed`."""
+    return _COPY_MARK.sub("", name) or name
 
 
 def id_key(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from grader.gradebook.table import Row, Table, heading_key, is_blank
+from grader.gradebook.worksheet import Worksheet
 from grader.intake.student import Person
 
 # Spellings as `heading_key` leaves them, the most telling first.
@@ -36,31 +37,36 @@ class Listed:
     group: str = ""
     # Other ways in which the table names this person.
     aliases: tuple[str, ...] = ()
+    # Moodle's `Participant 77`, in the worksheet's language.
+    participant: str = ""
 
 
-def people_in(table: Table, *, moodle: bool = False) -> list[Listed]:
+def identity_columns(table: Table, worksheet: Worksheet | None) -> dict[str, int | None]:
     columns = {field: table.column(*names) for field, names in IDENTITY_COLUMNS.items()}
-    canvas = is_canvas_gradebook(table)
-    if canvas:
+    if is_canvas_gradebook(table):
         columns |= {"canvas_id": table.column("id"), "sid": table.column("sisuserid")}
-    participant = _participant_column(table, moodle)
-    if participant is not None:
-        columns["sid"] = table.column("idnumber")
-        if columns["name"] is None and columns["last"] is None:
-            # The headings are in another language; the order is the same in all.
-            columns["name"] = participant + 1
+    columns["participant"] = worksheet.participant if worksheet else None
+    if worksheet:
+        columns["sid"] = table.column("idnumber", "idnummer", "matrikelnummer")
+        for field in ("name", "email", "group"):
+            if columns[field] is None and (field != "name" or columns["last"] is None):
+                columns[field] = getattr(worksheet, field)
     others = [
         table.column(spelling)
         for field in ("name", "sid", "login")
         for spelling in IDENTITY_COLUMNS[field]
     ]
-    spare = [c for c in others if c not in (None, participant, *columns.values())]
+    spare = dict.fromkeys(c for c in others if c not in (None, *columns.values()))
+    return columns | {f"alias {column}": column for column in spare}
+
+
+def people_in(table: Table, worksheet: Worksheet | None = None) -> list[Listed]:
+    columns = identity_columns(table, worksheet)
+    canvas = is_canvas_gradebook(table)
     people = []
     for row in table.rows:
         cell = {field: _identity(row.cell(column)) for field, column in columns.items()}
-        if moodle and columns["email"] is None:
-            cell["email"] = next((text.strip() for text in row.cells[:5] if "@" in text), "")
-        number = re.search(r"\d+$", row.cell(participant))
+        number = re.search(r"\d+$", cell["participant"])
         person = Person(
             name=cell["name"] or f"{cell['first']} {cell['last']}".strip(),
             email=cell["email"],
@@ -75,10 +81,10 @@ def people_in(table: Table, *, moodle: bool = False) -> list[Listed]:
                 row, f"a spreadsheet has shortened the id to {cell['sid']}. Format it as text."
             )
         # The other rows of an LMS's file, such as Points Possible in any language, have no id.
-        has_id = (person.canvas_id or not canvas) and (person.moodle_id or participant is None)
+        has_id = (person.canvas_id or not canvas) and (person.moodle_id or worksheet is None)
         if has_id and person != Person() and not _is_extra(row, person, cell["role"]):
-            aliases = tuple(filter(None, (_identity(row.cell(column)) for column in spare)))
-            people.append(Listed(row, person, cell["group"], aliases))
+            aliases = tuple(text for key, text in cell.items() if text and key.startswith("alias"))
+            people.append(Listed(row, person, cell["group"], aliases, cell["participant"]))
     return people
 
 
@@ -87,15 +93,6 @@ def is_canvas_gradebook(table: Table) -> bool:
     return "section" in keys and (
         keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
     )
-
-
-def _participant_column(table: Table, moodle: bool) -> int | None:
-    """Moodle's `Participant 77`."""
-    column = table.column("identifier")
-    if moodle:
-        return column or 0
-    in_moodles_form = any(re.fullmatch(r"Participant \d+", row.cell(column)) for row in table.rows)
-    return column if in_moodles_form else None
 
 
 def _identity(text: str) -> str:

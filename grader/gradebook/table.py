@@ -1,15 +1,17 @@
-"""CSV files as spreadsheets and people save them, and writing cells that stay text."""
+"""Tables as spreadsheets and people save them, and writing cells that stay text."""
 
 import csv
 import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.basics.text import decode_saved_text, printable
+from grader.basics.text import printable, read_saved_text
 from grader.errors import UsageError
+from grader.gradebook.workbook import is_workbook, read_sheets
+from grader.records.submission import listed
 
 MAX_TABLE_MB = 50
 MAX_TITLE_ROWS = 20
@@ -48,6 +50,9 @@ class Table:
     header: Row
     # Without blank rows and repeats of the header.
     rows: tuple[Row, ...]
+    codec: str = "utf-8"
+    # For staff: what was guessed or left out in reading it.
+    notes: tuple[str, ...] = ()
 
     @property
     def headings(self) -> list[str]:
@@ -102,10 +107,10 @@ def parse_table(
     name: str, data: bytes, header_score: Callable[[Sequence[str]], int], expected: str
 ) -> Table:
     """The header is the early row, under any delimiter, that `header_score` likes best."""
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UsageError(f"{name} is a workbook. In the spreadsheet, save it as CSV.")
-    text, encoding = decode_saved_text(data)
-    text = text.rstrip("\x1a\0")
+    if is_workbook(data):
+        return _workbook_table(name, data, header_score, expected)
+    saved = read_saved_text(data)
+    text = saved.text.rstrip("\x1a\0")
     if "\0" in text:
         raise UsageError(f"{name} is not a text file. In the spreadsheet, save it as CSV.")
     if not text.strip():
@@ -119,6 +124,34 @@ def parse_table(
         first = text.strip().splitlines()[0][:80]
         raise UsageError(f'{name} starts with "{first}". It needs {expected}.')
     rows = _rows(name, text, delimiter, None)
+    table = _table(name, rows, place)
+    notes = tuple(saved.notes(name))
+    return replace(
+        table, delimiter=delimiter, encoding=saved.encoding, codec=saved.codec, notes=notes
+    )
+
+
+def _workbook_table(
+    name: str, data: bytes, header_score: Callable[[Sequence[str]], int], expected: str
+) -> Table:
+    sheets = {
+        title: [Row(line, cells) for line, cells in enumerate(grid, 1) if "".join(cells).strip()]
+        for title, grid in read_sheets(name, data).items()
+    }
+    headers = [
+        (header_score(row.cells), title, place)
+        for title, rows in sheets.items()
+        for place, row in enumerate(rows[:MAX_TITLE_ROWS])
+    ]
+    score, title, place = max(headers, key=lambda header: header[0], default=(0, "", 0))
+    if not score:
+        raise UsageError(f"No sheet of {name} fits. It needs {expected}.")
+    others = listed(f'"{other}"' for other, rows in sheets.items() if rows and other != title)
+    notes = (f'Of {name}, the sheet "{title}" was read, and not {others}.',) if others else ()
+    return replace(_table(name, sheets[title], place), notes=notes)
+
+
+def _table(name: str, rows: Sequence[Row], place: int) -> Table:
     header = rows[place]
     keys = list(map(heading_key, header.cells))
     body = [
@@ -126,7 +159,7 @@ def parse_table(
         for row in rows[place + 1 :]
         if heading_key(row.cells[0]) != keys[0] or list(map(heading_key, row.cells)) != keys
     ]
-    return Table(name, delimiter, encoding, tuple(rows[:place]), header, tuple(body))
+    return Table(name, ",", None, tuple(rows[:place]), header, tuple(body))
 
 
 def _rows(name: str, text: str, delimiter: str, sample: int | None) -> list[Row]:

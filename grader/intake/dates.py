@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta, timezone
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july", "august", "september"),
+    *("october", "november", "december"),
+)
 _MOMENT = re.compile(
     r"""
     (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s)?
@@ -59,9 +62,13 @@ def _date_parts(text: str, day_first: bool | None) -> tuple[int, int, int]:
     if re.match(r"\d{4}", text):
         return numbers[0], numbers[1], numbers[2]
     year = numbers[-1] + (2000 if numbers[-1] < 100 else 0)
-    if word := re.search(r"[a-z]{3}", text):
-        return year, _MONTHS.index(word[0]) + 1 if word[0] in _MONTHS else 0, numbers[0]
+    if word := re.search(r"[a-z]{3,}", text):
+        months = (number for number, name in enumerate(_MONTHS, 1) if name.startswith(word[0]))
+        return year, next(months, 0), numbers[0]
     first, second = numbers[:2]
+    # 30/03/04 and 26-03-27 are how some countries write 4 March 2030 and 27 March 2026.
+    if first >= 20 and numbers[-1] <= 31 and (year < 2020 or "-" in text):
+        raise ValueError(f"could have the day or the year first. {_ADVICE}")
     if "." in text or first > 12 or first == second or day_first:
         return year, second, first
     if second > 12 or day_first is False:
@@ -85,6 +92,22 @@ def _zone(text: str | None) -> timezone | None:
         return timezone.utc
     offset = timedelta(hours=int(text[1:3]), minutes=int(text[3:].lstrip(":") or 0))
     return timezone(-offset if text[0] == "-" else offset)
+
+
+def parse_lms_date(text: str) -> datetime | None:
+    """A date and time that an LMS wrote in its user's language, with the month in words."""
+    if (moment := date_or_none(text)) or not re.search(r"[^\W\d_]", text):
+        return moment
+    numbers = [int(number) for number in re.findall(r"\d+", text)]
+    if len(numbers) < 4 or max(numbers) < 1990 or re.search(r"\d[/-]\d", text):
+        return None
+    # Here, as it is slow to load and English never needs it.
+    import dateparser
+
+    moment = dateparser.parse(text, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
+    if moment is None or not {moment.year, moment.day, moment.minute} <= set(numbers):
+        return None
+    return moment.replace(second=59) if moment.minute == 59 else moment
 
 
 def date_or_none(text: str) -> datetime | None:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from grader.basics.text import decode_saved_text
 from grader.intake.attempt import Attempt, Layout
-from grader.intake.dates import date_or_none
+from grader.intake.dates import date_or_none, parse_lms_date
 from grader.intake.student import Person, Student
 from grader.intake.tree import File, Folder, Node
 from grader.records.submission import Unusable
@@ -55,7 +55,7 @@ def read_brightspace(nodes: list[Node]) -> Layout:
     attempts: dict[tuple[str, datetime | None], Attempt] = {}
     matches, strays = _matching(_BRIGHTSPACE, [n for n in nodes if n.name != "index.html"])
     for node, match in matches:
-        key, when = f"{match['name']}_{match['user']}", date_or_none(match["when"])
+        key, when = f"{match['name']}_{match['user']}", parse_lms_date(match["when"])
         if when is not None:
             when = when.replace(second=0)
         owners = {key: Person(name=match["name"], sid=match["sid"] or "")}

@@ -150,4 +150,4 @@ def _has_main(node: Node) -> bool:
     except Unusable:
         # Someone's unreadable program, which must stay a submission of its own.
         return True
-    return any(each.name == "main" for each in language.definitions(node.name, text))
+    return language.is_entry_point(node.name, text)

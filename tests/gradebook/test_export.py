@@ -139,8 +139,6 @@ def test_a_worksheet_in_another_language(batch):
         "ID;Vollständiger Name;E-Mail-Adresse;Status;Bewertung;Bestwertung\n"
         "Teilnehmer/in77;Student Marked;m@example.edu;Abgegeben;;100,00\n"
     )
-    with pytest.raises(UsageError, match="--column"):
-        fill(batch, "moodle", text)
     assert fill(batch, "moodle", text, column="Bewertung")[0] == {2: "87.5"}
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from grader.errors import UsageError
-from grader.gradebook.roster import enrol, read_roster
+from grader.gradebook.enrolment import enrol
+from grader.gradebook.roster import read_roster
 from grader.intake.student import Person, Student
 
 

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import UsageError
-from grader.gradebook.roster import enrol, read_roster
+from grader.gradebook.enrolment import enrol
+from grader.gradebook.roster import read_roster
 from grader.intake.download import open_class
 from grader.intake.student import Person, assign_ids
 from tests.intake.assignments import HEADER, OTHER_WORK, PROGRAM, WORK, library, make_assignment
