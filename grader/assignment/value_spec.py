@@ -45,6 +45,11 @@ class ValueType(Record):
     )
     fields: "dict[str, ValueType] | None" = about("A struct's members, in order.", None)
     nullable: bool = about("Whether a string, list or struct may be `NULL`.", False)
+    unwritten: int | None = about(
+        "The number that the driver fills an output with before the call. Where the reference "
+        "leaves it so, any answer is right.",
+        None,
+    )
     tiles: tuple[TileStyle, ...] = about("How an enum's values are drawn.", ())
 
     @model_validator(mode="before")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
+from grader.answers.inputs.simpler import simpler_inputs
 from grader.answers.reference import Reference
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.modules import Modules
@@ -12,7 +13,6 @@ from grader.assignment.values.shapes import Shape, Signature
 from grader.assignment.values.wire import decode_call, encode_call
 from grader.authoring import ProgramInput, ProgramOutput
 from grader.feedback.probing import AnsweredCall, Prober, last_reply
-from grader.feedback.simpler import simpler_inputs
 from grader.judging.program_cases import ProgramCases, RunTrial
 from grader.judging.trials import differing_outputs
 from grader.languages.jobs import JobEnding

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from grader.answers.inputs.simpler import simpler_inputs
 from grader.assignment.value_spec import ValueType
 from grader.assignment.values.drawing import draw, draw_inputs, within_range
 from grader.assignment.values.notation import parse_value, same_value, text_of
@@ -14,7 +15,6 @@ from grader.assignment.values.rows import Rows
 from grader.assignment.values.shapes import BadValue, shape_of
 from grader.assignment.values.wire import END, decode_values, encode_values
 from grader.feedback.reproducer import c_string
-from grader.feedback.simpler import simpler_inputs
 
 
 def shape(declared):

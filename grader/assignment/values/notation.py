@@ -123,7 +123,19 @@ def _tiles(shape: Shape, value: Value) -> tuple[Tile, ...]:
     return tuple(map(tile, names))
 
 
+def is_unwritten(shape: Shape, value: Value, fill: int) -> bool:
+    """Whether an output still holds nothing but what the driver filled it with."""
+    if not (value and shape.kind in ("list", "struct")):
+        number = shape.number_of.get(value, value) if shape.kind == "enum" else value or 0
+        return bool((ord(value) if shape.kind == "char" else number) == fill)
+    if shape.item is not None:
+        return all(is_unwritten(shape.item, item, fill) for item in value)
+    return all(is_unwritten(of, value[key], fill) for key, of in shape.fields.items())
+
+
 def same_value(shape: Shape, expected: Value, actual: Value) -> bool:
+    if (fill := shape.declared.unwritten) is not None and is_unwritten(shape, expected, fill):
+        return True
     if expected is None or actual is None:
         return expected is actual
     if shape.item is not None:

@@ -113,7 +113,10 @@ class Signature:
     @property
     def tolerates_other_bytes(self) -> bool:
         """Whether a reply may be right without being the expected one, byte for byte."""
-        return any(s.contains("float") or s.contains("bool") for s in self.outputs.values())
+        return any(
+            s.contains("float") or s.contains("bool") or s.declared.unwritten is not None
+            for s in self.outputs.values()
+        )
 
     @property
     def uses_handles(self) -> bool:
@@ -171,7 +174,7 @@ def shape_of(
         suggestion = did_you_mean(declared.type, [*_KINDS, *named])
         raise BadValue(f'unknown type "{declared.type}"{suggestion}')
     kind = _KINDS[declared.type]
-    if stray := sorted(declared.model_fields_set - _KEYS_OF_KIND[kind] - {"type"}):
+    if stray := sorted(declared.model_fields_set - _KEYS_OF_KIND[kind] - {"type", "unwritten"}):
         raise BadValue(f'"{stray[0]}" does not apply to the type {declared.type}; remove it')
     if declared.alphabet == "":
         raise BadValue('"alphabet" needs at least one character')

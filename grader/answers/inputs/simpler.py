@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 
-from grader.assignment.values.drawing import DEFAULT_ALPHABET, order_key, sized
+from grader.assignment.values.drawing import DEFAULT_ALPHABET, order_key, sized, within_range
 from grader.assignment.values.shapes import Shape, Value
 
 MAX_PIECES = 8
@@ -20,6 +20,15 @@ def simpler_inputs(shapes: Mapping[str, Shape], inputs: Sequence[Value]) -> Iter
             named = dict(zip(shapes, candidate, strict=True))
             if all(_allowed(shape, named[name], named) for name, shape in shapes.items()):
                 yield candidate
+
+
+def in_contract(shapes: Mapping[str, Shape], inputs: Mapping[str, Value]) -> bool:
+    """Whether these inputs could have been drawn together."""
+    return all(
+        _allowed(shape, inputs[name], inputs)
+        and (shape.declared.index_of or within_range(sized(shape, inputs), inputs[name]))
+        for name, shape in shapes.items()
+    )
 
 
 def _replacing(

@@ -1,0 +1,1 @@
+"""Valid inputs: learning their form, drawing and varying them, and searching among them."""

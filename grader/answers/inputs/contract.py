@@ -1,0 +1,35 @@
+"""The space of inputs that an assignment's cases allow."""
+
+from collections.abc import Sequence
+
+from grader.answers.inputs.calls import CallSpace
+from grader.answers.inputs.forms import FormSpace
+from grader.answers.inputs.like import LikeSpace
+from grader.answers.inputs.space import InputSpace
+from grader.assignment.case_spec import CaseSpec
+from grader.assignment.spec import AssignmentSpec
+from grader.assignment.values.drawing import narrowed
+from grader.assignment.values.shapes import signature_of
+from grader.authoring import ProgramInput
+
+
+def run_space(
+    cases: Sequence[CaseSpec], samples: Sequence[ProgramInput]
+) -> InputSpace[ProgramInput] | None:
+    """The last form that one of these cases states; or else what their runs, the samples, show."""
+    from grader.answers.inputs.learning import learn_form
+
+    stated = [case.generate.form for case in cases if case.generate and case.generate.form]
+    if not stated and any(case.generate and case.generate.like for case in cases):
+        return LikeSpace(samples)
+    if form := stated[-1] if stated else learn_form(samples):
+        return FormSpace(form)
+    return LikeSpace(samples) if samples else None
+
+
+def call_space(spec: AssignmentSpec, case: CaseSpec) -> CallSpace | None:
+    """None where the types do not tell the contract: for scripts, typed calls and generators."""
+    if case.function is None or case.generate is None or case.generate.generator:
+        return None
+    signature = signature_of(spec, case.function)
+    return CallSpace(signature, narrowed(signature, case.generate.ranges, spec.types))

@@ -1,0 +1,1 @@
+"""Builds that record which blocks and comparisons a call or a run reaches."""

@@ -1,0 +1,4 @@
+/* The pre-standard <fstream>, whose names are outside any namespace. */
+#include <fstream>
+#include <iostream>
+using namespace std;

@@ -1,0 +1,3 @@
+/* The pre-standard <iostream>, whose names are outside any namespace. */
+#include <iostream>
+using namespace std;

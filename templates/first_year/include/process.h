@@ -1,0 +1,2 @@
+/* On Windows this declares exit and system. */
+#include <stdlib.h>
