@@ -21,11 +21,11 @@ REAL = r"[-+]?(?:\d{1,100}\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?"
 def bounds(piece: Piece, named: Mapping[str, Field]) -> tuple[Field, Field]:
     """Its relations to earlier numbers win over its own range."""
     low, high = piece.min, piece.max
-    if piece.at_least in named:
+    if piece.at_least and piece.at_least in named:
         low = max(low, named[piece.at_least])
         high = max(high, low)
     for name, gap in ((piece.at_most, 0), (piece.below, _unit(piece))):
-        if name in named:
+        if name and name in named:
             high = min(high, named[name] - gap)
             low = min(low, high)
     return low, high
@@ -158,6 +158,6 @@ def _unit(piece: Piece) -> Field:
 
 
 def _lengths(piece: Piece, named: Mapping[str, Field]) -> tuple[int, int]:
-    if piece.length_from in named:
+    if piece.length_from and piece.length_from in named:
         return max(named[piece.length_from], 0), max(named[piece.length_from], 0)
     return piece.min_length, piece.max_length

@@ -222,9 +222,9 @@ def _words(texts: list[str], keywords: Collection[str]) -> _Keys:
     is_mixed = any(re.search(r"\w", text) and re.search(r"\W", text) for text in texts)
     # A board such as `x.o` is rows of one length over a few marks.
     is_board = len(set(characters)) <= 5 and len(characters) >= 4 * len(set(characters))
-    if set(characters) & set("\"'\\") or ((len(kinds) > 1 or is_mixed) and not is_board):
-        if not (is_character and characters.isalnum()):
-            raise _NoForm
+    is_one_kind = (len(kinds) == 1 and not is_mixed) or (is_character and characters.isalnum())
+    if set(characters) & set("\"'\\") or not (is_one_kind or is_board):
+        raise _NoForm
     if len(distinct) == 1 and not characters.isalnum():
         return {"text": texts[0]}
     is_menu = len(distinct) * 2 <= len(texts) and len(distinct) <= 8

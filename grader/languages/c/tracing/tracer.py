@@ -77,7 +77,7 @@ class CTracer:
         return traces
 
     def _of_job(self, module: bytes, result: JobResult) -> list[Trace]:
-        traces = []
+        traces: list[Trace] = []
         for number, row in enumerate(result.replies):
             reply, _, text = row.rpartition(b"\x82")
             try:
@@ -171,9 +171,8 @@ class CTracer:
             return None
         files = {**prebuilt.driver_source, "_calls.h": (_SOURCES / "calls.h").read_bytes()}
         flags = ("-c", "-w", "-fno-builtin", "-include", "_calls.h")
-        if prebuilt.driver_is_prebuilt:
-            run = prebuilt.author_session.make
-        else:
+        run: Run = prebuilt.author_session.make
+        if not prebuilt.driver_is_prebuilt:
             run = self._build.run
             files |= {name: _encoded(text) for name, text in self._build.listing.sources.items()}
         driver = run(prebuilt.commands.compile(prebuilt.driver_name, files, *flags))
