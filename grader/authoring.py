@@ -1,5 +1,6 @@
 """What an assignment's own Python modules exchange with the harness."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -21,6 +22,8 @@ class Alike:
 
 @dataclass(frozen=True)
 class ProgramInput:
+    """What one run is given. For bytes, use `data.decode("utf-8", "surrogateescape")`."""
+
     args: tuple[str, ...] = ()
     stdin: str = ""
     files: Mapping[str, str] = field(default_factory=dict)
@@ -28,9 +31,12 @@ class ProgramInput:
 
 @dataclass(frozen=True)
 class ProgramOutput:
+    """What one run produced, or should. In an answer, None stands for "anything"."""
+
     stdout: bytes = b""
-    exit_status: int = 0
+    exit_status: int | None = 0
     files: Mapping[str, bytes] = field(default_factory=dict)
+    stderr: bytes | None = None
 
 
 @dataclass(frozen=True)
@@ -41,3 +47,13 @@ class Reading:
     facts: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # For each aspect that could not be read with confidence, what was not found.
     unreadable: Mapping[str, str] = field(default_factory=dict)
+
+
+def read_data(path: str) -> bytes:
+    """A file that the assignment lists under `data` or `kit_data`, by its path there.
+
+    Hooks run from memory, on machines that may not have the assignment's folder, so `open` cannot
+    find it. The caller's loader can.
+    """
+    content: bytes = sys._getframe(1).f_globals["__loader__"].get_data(path)
+    return content

@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.answers.comparers import COMPARERS
+from grader.answers.comparers import COMPARERS, difference_at
 from grader.basics.text import printable
 
 
 def compare(name, expected, actual, tolerance=1e-6):
-    return COMPARERS[name](expected, actual, tolerance)
+    mismatch = COMPARERS[name](expected, actual, tolerance)
+    return mismatch and difference_at(mismatch, expected, actual, "output")
 
 
 @pytest.mark.parametrize(

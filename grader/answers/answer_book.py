@@ -1,21 +1,24 @@
 """The recorded answers that stand in for the reference, and its variants, in a student kit."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_serializer, field_validator
 
 from grader.answers.comparing import OutputJudge
 from grader.answers.reference import NoAnswer
-from grader.answers.tables import CallTable, ExpectedRun, Prepared
+from grader.answers.tables import CallTable, ExpectedRun, Prepared, wording_of
+from grader.answers.wording import Wording
 from grader.assignment.model import Assignment
 from grader.assignment.values.rows import Rows
 from grader.authoring import ProgramInput, ProgramOutput
 from grader.basics.storage import digest
 from grader.errors import AssignmentError
-from grader.languages.programs import key_of
+from grader.languages.programs import encoded, key_of
 
 # Calls and replies are stored as values/wire.py encodes them, so that is part of this format.
-FORMAT_VERSION = 1
+# Format 2 added `wording`, `stderr`, and inputs that are not text.
+FORMAT_VERSION = 2
 _UNKNOWN = NoAnswer("a student kit holds only the answers of its own cases")
 
 
@@ -34,15 +37,44 @@ class RecordedCalls(_Stored):
 
 class RecordedOutput(_Stored):
     stdout: bytes
-    exit_status: int
+    exit_status: int | None
     files: dict[str, bytes]
+    stderr: bytes | None = None
 
     @classmethod
     def of(cls, output: ProgramOutput) -> "RecordedOutput":
-        return cls(stdout=output.stdout, exit_status=output.exit_status, files=dict(output.files))
+        return cls(
+            stdout=output.stdout,
+            exit_status=output.exit_status,
+            files=dict(output.files),
+            stderr=output.stderr,
+        )
 
     def restored(self) -> ProgramOutput:
-        return ProgramOutput(self.stdout, self.exit_status, self.files)
+        return ProgramOutput(self.stdout, self.exit_status, self.files, self.stderr)
+
+
+class _Bytes(_Stored):
+    base64: bytes
+
+
+class _StoredInput(_Stored):
+    args: tuple[str, ...] = ()
+    stdin: str | _Bytes = ""
+    files: dict[str, str | _Bytes] = {}
+
+
+def _stored(text: str) -> str | dict[str, str]:
+    """JSON cannot hold the surrogates that stand for bytes which are not UTF-8."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _Bytes(base64=encoded(text)).model_dump(mode="json")
+    return text
+
+
+def _restored(text: str | _Bytes) -> str:
+    return text if isinstance(text, str) else text.base64.decode("utf-8", "surrogateescape")
 
 
 class RecordedRun(_Stored):
@@ -50,11 +82,27 @@ class RecordedRun(_Stored):
     output: RecordedOutput
     generated: bool
 
+    @field_serializer("given")
+    def _with_bytes_in_base64(self, given: ProgramInput) -> dict[str, Any]:
+        files = {name: _stored(text) for name, text in given.files.items()}
+        return {"args": given.args, "stdin": _stored(given.stdin), "files": files}
+
+    @field_validator("given", mode="plain")
+    @classmethod
+    def _from_base64(cls, given: Any) -> ProgramInput:
+        if isinstance(given, ProgramInput):
+            return given
+        stored = _StoredInput.model_validate(given)
+        files = {name: _restored(text) for name, text in stored.files.items()}
+        return ProgramInput(stored.args, _restored(stored.stdin), files)
+
 
 class AnswerBook(_Stored):
     format: int = FORMAT_VERSION
     calls: dict[str, RecordedCalls] = {}
     runs: dict[str, list[RecordedRun]] = {}
+    # Learnt from hidden cases too, so that the kit's verdicts are those of the staff.
+    wording: Wording | None = None
     # Replies by the call in hexadecimal: the reference's, for tracing a root cause...
     further_replies: dict[str, bytes] = {}
     # ...and each variant's. A variant's outputs go by `run_key`.
@@ -90,7 +138,7 @@ class AnswerBook(_Stored):
             )
             for name, recorded in self.runs.items()
         }
-        return Prepared(tables, runs, {})
+        return Prepared(tables, runs, {}, self.wording or wording_of(spec, runs))
 
     def answer_calls(self, rows: Sequence[bytes], *, independent: bool) -> list[bytes | NoAnswer]:
         return [self.further_replies.get(row.hex(), _UNKNOWN) for row in rows]

@@ -1,11 +1,12 @@
 """The ways in which a program's output is compared with the reference's.
 
 Each comparer takes the expected bytes, the actual bytes and a tolerance, and returns the first
-difference that matters to it, or None.
+mismatch that matters to it, or None.
 """
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Context, Decimal
 from itertools import zip_longest
 
@@ -17,12 +18,23 @@ _DECIMAL = rb"[-+]?(?:\d+\.\d+|\.\d+|\d+)(?:[eE][-+]?\d{1,4}(?!\d))?"
 _NUMBER = re.compile(_DECIMAL)
 # A number is a token even where it touches text, as in `mean=2.50,`.
 _NUMBER_OR_WORD = re.compile(rb"%b|(?:(?!%b)\S)+" % (_DECIMAL, _DECIMAL))
+_EXACT = Context(prec=100, Emax=10**9, Emin=-(10**9))
 _CHARACTERS_BEFORE = 30
 _CHARACTERS_AFTER = 40
 _VISIBLE_BLANKS = str.maketrans({" ": "·", "\t": "→", "\r": "␍", "\n": "↵"})
 
 
-def compare_exact(expected: bytes, actual: bytes, tolerance: float) -> Difference | None:
+@dataclass(frozen=True)
+class Mismatch:
+    """Where two texts first differ, in bytes from the start of each."""
+
+    expected_at: int
+    actual_at: int
+    # Words for a difference that is hard to see. One that says "only" is true of the whole text.
+    remark: str = ""
+
+
+def compare_exact(expected: bytes, actual: bytes, tolerance: float) -> Mismatch | None:
     if expected == actual:
         return None
     pairs = enumerate(zip_longest(expected, actual))
@@ -31,31 +43,31 @@ def compare_exact(expected: bytes, actual: bytes, tolerance: float) -> Differenc
     while position and (_continues(expected, position) or _continues(actual, position)):
         position -= 1
     remark = _remark_on_bytes(expected, actual, position)
-    return _difference(expected, position, actual, position, remark)
+    return Mismatch(position, position, remark)
 
 
-def compare_tokens(expected: bytes, actual: bytes, tolerance: float) -> Difference | None:
+def compare_tokens(expected: bytes, actual: bytes, tolerance: float) -> Mismatch | None:
     return _compare_words(expected, actual, _WORD, bytes.__eq__)
 
 
-def compare_numbers(expected: bytes, actual: bytes, tolerance: float) -> Difference | None:
-    # Decimals, because floats would call two long integers equal and overflow on 1e999.
-    allowed = Decimal(repr(tolerance))
-    exact = Context(prec=100, Emax=10**9, Emin=-(10**9))
-
+def compare_numbers(expected: bytes, actual: bytes, tolerance: float) -> Mismatch | None:
     def close(wanted: bytes, got: bytes) -> bool:
         if wanted == got:
             return True
         if not (_NUMBER.fullmatch(wanted) and _NUMBER.fullmatch(got)):
             return False
-        target = Decimal(wanted.decode())
-        error = exact.subtract(Decimal(got.decode()), target).copy_abs()
-        return error <= exact.multiply(allowed, max(Decimal(1), target.copy_abs()))
+        return is_close(Decimal(wanted.decode()), Decimal(got.decode()), tolerance)
 
     return _compare_words(expected, actual, _NUMBER_OR_WORD, close)
 
 
-COMPARERS: dict[str, Callable[[bytes, bytes, float], Difference | None]] = {
+def is_close(target: Decimal, value: Decimal, tolerance: float) -> bool:
+    """In decimals, because floats would call two long integers equal and overflow on 1e999."""
+    error = _EXACT.subtract(value, target).copy_abs()
+    return error <= _EXACT.multiply(Decimal(repr(tolerance)), max(Decimal(1), target.copy_abs()))
+
+
+COMPARERS: dict[str, Callable[[bytes, bytes, float], Mismatch | None]] = {
     "exact": compare_exact,
     "tokens": compare_tokens,
     "numbers": compare_numbers,
@@ -64,7 +76,7 @@ COMPARERS: dict[str, Callable[[bytes, bytes, float], Difference | None]] = {
 
 def _compare_words(
     expected: bytes, actual: bytes, word: re.Pattern[bytes], same: Callable[[bytes, bytes], bool]
-) -> Difference | None:
+) -> Mismatch | None:
     for wanted, got in zip_longest(word.finditer(expected), word.finditer(actual)):
         if wanted is None:
             remark = "yours goes on after the expected end"
@@ -72,13 +84,13 @@ def _compare_words(
             remark = "yours ends here" if actual.strip() else "yours is empty"
         elif same(wanted[0], got[0]):
             continue
-        elif wanted[0].lower() == got[0].lower():
+        elif word.findall(expected.lower()) == word.findall(actual.lower()):
             remark = "only the letter case differs"
         else:
             remark = ""
         expected_at = wanted.start() if wanted else len(expected.rstrip())
         actual_at = got.start() if got else len(actual.rstrip())
-        return _difference(expected, expected_at, actual, actual_at, remark)
+        return Mismatch(expected_at, actual_at, remark)
     return None
 
 
@@ -108,9 +120,9 @@ def _remark_on_bytes(expected: bytes, actual: bytes, position: int) -> str:
         return "yours goes on after the expected end"
     if {wanted[:1], got[:1]} == {b" ", b"\t"}:
         return f"yours has {_blank_name(got)} in place of {_blank_name(wanted)}"
-    if wanted_line.lower() == got_line.lower():
+    if wanted.lower() == got.lower():
         return "only the letter case differs"
-    if wanted_line.split() == got_line.split():
+    if wanted.split() == got.split():
         return "only the spacing differs"
     return ""
 
@@ -119,21 +131,21 @@ def _blank_name(text: bytes) -> str:
     return "a tab" if text.startswith(b"\t") else "a space"
 
 
-def _difference(
-    expected: bytes, expected_at: int, actual: bytes, actual_at: int, remark: str
-) -> Difference:
+def difference_at(mismatch: Mismatch, expected: bytes, actual: bytes, where: str) -> Difference:
+    """The mismatch as a student is shown it."""
+    expected_at, actual_at = mismatch.expected_at, mismatch.actual_at
     expected_before, expected_after = _excerpt(expected, expected_at)
     actual_before, actual_after = _excerpt(actual, actual_at)
     offset = max(len(expected_before), len(actual_before))
     line_start = actual.rfind(b"\n", 0, actual_at) + 1
     return Difference(
-        where="output",
+        where=where,
         line=actual.count(b"\n", 0, actual_at) + 1,
         column=len(actual[line_start:actual_at].decode("utf-8", "replace")) + 1,
         expected=expected_before.rjust(offset) + expected_after,
         actual=actual_before.rjust(offset) + actual_after,
         offset=offset,
-        remark=remark,
+        remark=mismatch.remark,
     )
 
 

@@ -1,33 +1,22 @@
-"""Whether a program's output is right: as text, or through the assignment's reader of facts."""
+"""Whether a program's output is right: as text, by a checker, or through a reader of facts."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
 
-from grader.answers.comparers import COMPARERS
+from grader.answers.comparers import difference_at
+from grader.answers.comparison import MAX_SHOWN_CHARACTERS, Comparison, compare_stdout, compare_text
+from grader.answers.matching import first_mismatch
+from grader.answers.results import Results
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.modules import Modules
 from grader.assignment.spec import AssignmentSpec
-from grader.authoring import ProgramOutput, Reading
+from grader.assignment.values.shapes import BadValue
+from grader.authoring import ProgramInput, ProgramOutput, Reading
 from grader.basics.text import clip, printable
 from grader.errors import AssignmentError
-from grader.records.outcome import Difference, Shown
+from grader.records.outcome import Shown
 
 MAX_FACTS_SHOWN = 40
-
-
-@dataclass(frozen=True)
-class Comparison:
-    # What differs, as it reads on from "The program". Empty when all is right.
-    complaint: str = ""
-    unreadable: bool = False
-    difference: Difference | None = None
-    expected: tuple[Shown, ...] = ()
-    actual: tuple[Shown, ...] = ()
-    read_from_output: bool = False
-
-    @property
-    def right(self) -> bool:
-        return not self.complaint
+MAX_REASON_CHARACTERS = 400
 
 
 class OutputJudge:
@@ -54,26 +43,78 @@ class OutputJudge:
         if reading is not None:
             self._readings[output] = reading
 
-    def compare(self, case: CaseSpec, expected: ProgramOutput, actual: ProgramOutput) -> Comparison:
-        if case.facts is not None:
+    def compare(
+        self,
+        case: CaseSpec,
+        expected: ProgramOutput,
+        actual: ProgramOutput,
+        given: ProgramInput | None = None,
+        results: Callable[[], Results] | None = None,
+    ) -> Comparison:
+        """`results` compares the standard outputs by their results. It is called only at need."""
+        comparison = Comparison()
+        if case.checker is not None:
+            comparison = self._check(case.checker, given or ProgramInput(), expected, actual)
+        elif case.facts is not None:
             comparison = self._compare_facts(case.facts, expected.stdout, actual.stdout)
-        else:
-            comparison = _compare_text(case, "output", expected.stdout, actual.stdout)
-        if not comparison.right:
-            return comparison
-        for name in case.output_files:
-            if name not in actual.files:
-                return Comparison(f"did not write {name}")
-            in_file = _compare_text(case, name, expected.files[name], actual.files[name])
-            if not in_file.right:
-                return in_file
-        if self._spec.policies.ending == "compare" and actual.exit_status != expected.exit_status:
-            return Comparison(
+        elif case.compare != "exit_status":
+            comparison = compare_stdout(case, expected.stdout, actual.stdout, results)
+        # A slip in the wording must not hide a fault elsewhere, nor a doubt a sure one.
+        if comparison.right or comparison.wording_only or comparison.unreadable:
+            return next(self._other_faults(case, expected, actual), comparison)
+        return comparison
+
+    def _other_faults(
+        self, case: CaseSpec, expected: ProgramOutput, actual: ProgramOutput
+    ) -> Iterator[Comparison]:
+        texts = [
+            (n, expected.files[n], actual.files.get(n))
+            for n in case.output_files
+            if not case.checker
+        ]
+        if expected.stderr is not None and not case.checker:
+            texts.append(("standard error", expected.stderr, actual.stderr or b""))
+        for name, wanted, written in texts:
+            if written is None:
+                yield Comparison(f"did not write {name}")
+            elif not (comparison := compare_text(case, name, wanted, written)).right:
+                yield comparison
+        counts = self._spec.policies.ending == "compare" or case.compare == "exit_status"
+        if (
+            counts
+            and case.compare != "wording"
+            and expected.exit_status not in (None, actual.exit_status)
+        ):
+            yield Comparison(
                 f"ended with exit status {actual.exit_status}, not {expected.exit_status}",
                 expected=(Shown("exit status", str(expected.exit_status), differs=True),),
                 actual=(Shown("exit status", str(actual.exit_status), differs=True),),
             )
-        return comparison
+
+    def checker_says(
+        self, name: str, given: ProgramInput, expected: ProgramOutput, actual: ProgramOutput
+    ) -> str:
+        """Why the checker refuses an output, or nothing if it accepts it."""
+        with self._modules.blamed(f"the checker {name}"):
+            answer = self._modules.function("checkers", name)(given, expected, actual)
+            if not isinstance(answer, bool | str) or answer == "":
+                raise BadValue(f"it must return True, False or a reason, not {answer!r:.60}")
+        if isinstance(answer, str):
+            return clip(printable(answer), MAX_REASON_CHARACTERS).rstrip(".")
+        return "" if answer else "the checker refuses it"
+
+    def _check(
+        self, name: str, given: ProgramInput, expected: ProgramOutput, actual: ProgramOutput
+    ) -> Comparison:
+        shown = (Shown("one right output", clip(printable(expected.stdout), MAX_SHOWN_CHARACTERS)),)
+        try:
+            reason = self.checker_says(name, given, expected, actual)
+        except AssignmentError as error:
+            # It accepts the expected output, so one odd output need not stop a whole class.
+            why = clip(printable(str(error)), MAX_REASON_CHARACTERS).rstrip(".")
+            complaint = f"printed output that could not be judged ({why})"
+            return Comparison(complaint, unreadable=True, expected=shown)
+        return Comparison(reason and f"gave a wrong answer: {reason}", expected=shown)
 
     def facts(self, aspect: str, output: bytes) -> Mapping[str, str] | None:
         reading = self.read(output)
@@ -83,7 +124,8 @@ class OutputJudge:
         self, case: CaseSpec, pin: str | Mapping[str, str] | None, output: bytes
     ) -> str | None:
         if isinstance(pin, str):
-            if found := COMPARERS[case.compare](pin.encode(), output, case.tolerance):
+            if mismatch := first_mismatch(case, pin.encode(), output):
+                found = difference_at(mismatch, pin.encode(), output, "output")
                 return (
                     f'expects "{found.expected}" on line {found.line}, but the reference prints '
                     f'"{found.actual}"'
@@ -107,7 +149,9 @@ class OutputJudge:
             found = None
         if found is None:
             reasons = (self.read(actual) or Reading()).unreadable
-            why = clip(printable(reasons.get(aspect, f"no {aspect} could be found")), 400)
+            why = clip(
+                printable(reasons.get(aspect, f"no {aspect} could be found")), MAX_REASON_CHARACTERS
+            )
             sentence = why[:1].upper() + why[1:].rstrip(".")
             complaint = f"printed output that could not be read with confidence. {sentence}"
             return Comparison(complaint, unreadable=True, expected=_shown(wanted, []))
@@ -128,16 +172,6 @@ class OutputJudge:
             actual=_shown(dict.fromkeys(wanted, "(not printed)") | dict(found), labels),
             read_from_output=True,
         )
-
-
-def _compare_text(case: CaseSpec, where: str, expected: bytes, actual: bytes) -> Comparison:
-    difference = COMPARERS[case.compare](expected, actual, case.tolerance)
-    if difference is None:
-        return Comparison()
-    verb = "printed something else" if where == "output" else f"wrote something else to {where}"
-    return Comparison(
-        f"{verb} on line {difference.line}", difference=replace(difference, where=where)
-    )
 
 
 def _shown(facts: Mapping[str, str], differing: list[str]) -> tuple[Shown, ...]:

@@ -1,5 +1,6 @@
 """Generating each case's inputs from the seed, and asking the reference for their answers."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from random import Random
@@ -7,10 +8,12 @@ from typing import Any
 
 from grader.answers.comparing import OutputJudge
 from grader.answers.reference import NoAnswer, Reference
-from grader.answers.tables import CallTable, ExpectedRun, Prepared
-from grader.assignment.case_spec import CaseSpec, GenerateSpec, RunSpec
+from grader.answers.stated import stated_input, stated_output
+from grader.answers.tables import CallTable, ExpectedRun, Prepared, wording_of
+from grader.assignment.case_spec import CaseSpec, GenerateSpec
 from grader.assignment.model import Assignment
 from grader.assignment.modules import Modules
+from grader.assignment.run_spec import RunSpec
 from grader.assignment.values.calls import TypedCall, typed_calls
 from grader.assignment.values.drawing import draw_inputs, narrowed
 from grader.assignment.values.notation import same_value, text_of
@@ -62,7 +65,7 @@ class Preparer:
                 mistakes.append(str(error))
         if mistakes:
             raise AssignmentError("\n".join(dict.fromkeys(mistakes)))
-        return Prepared(tables, runs, self.dropped)
+        return Prepared(tables, runs, self.dropped, wording_of(self._spec, runs))
 
     def table(self, case: CaseSpec) -> CallTable:
         typed = typed_calls(case, self._signatures)
@@ -92,9 +95,31 @@ class Preparer:
                 raise self._error(
                     case, f'the reader finds no "{case.facts}" in the reference: {why}'
                 )
-            if absent := [name for name in case.output_files if name not in run.output.files]:
+            self._check_answer(case, run)
+            absent = [name for name in case.output_files if name not in run.output.files]
+            if absent and not case.checker:
                 raise self._error(case, f'the reference writes no file "{absent[0]}"')
         return runs
+
+    def _check_answer(self, case: CaseSpec, run: ExpectedRun) -> None:
+        """Refuses an answer that no program could match, or that every one would."""
+        answer = run.output
+        if len(answer.stdout) > self._spec.limits.output_kb << 10:
+            raise self._error(case, "an answer is longer than `limits.output_kb`; raise that")
+        if case.compare in ("contains", "regex") and not answer.stdout.strip():
+            raise self._error(case, "any output holds an empty text; give one to look for")
+        if case.compare == "regex":
+            try:
+                re.compile(answer.stdout.decode("utf-8", "surrogateescape"))
+            except re.error as error:
+                raise self._error(case, f"an answer is no regular expression: {error}") from None
+        if case.checker is not None:
+            self._modules.function("checkers", case.checker)
+            # A checker may work from the input alone, and then has no answer to be tried on.
+            if (answer.stdout or answer.files) and (
+                reason := self._judge.checker_says(case.checker, run.given, answer, answer)
+            ):
+                raise self._error(case, f"the checker refuses a right answer: {reason}")
 
     def _generated_calls(self, case: CaseSpec, generate: GenerateSpec) -> list[_Block]:
         signature = self._signatures[case.function or ""]
@@ -123,12 +148,18 @@ class Preparer:
     def _runs_typed_in(self, case: CaseSpec) -> tuple[ExpectedRun, ...]:
         if case.name in self._own_runs:
             return self._own_runs[case.name]
-        inputs = [ProgramInput(run.args, run.stdin, run.files) for run in case.runs]
+        inputs = [stated_input(self._assignment, run) for run in case.runs]
         with self._modules.blamed(self._place(case)):
             inputs += self._generator_items(case, case.generate, MAX_RUNS) if case.generate else []
             if not all(isinstance(given, ProgramInput) for given in inputs):
                 raise BadValue("the generator of a program case must yield ProgramInput")
-        answers = [self._reference.answer_run(given) for given in inputs]
+        stated = {n: run for n, run in enumerate(case.runs) if run.states_answer}
+        answers = [
+            stated_output(self._assignment, stated[n])
+            if n in stated
+            else self._reference.answer_run(given)
+            for n, given in enumerate(inputs)
+        ]
         for number, (run, answer) in enumerate(zip(case.runs, answers, strict=False), 1):
             self._check_run(case, number, run, answer)
         if inputs or case.runs_of is None:

@@ -1,10 +1,13 @@
 """The inputs of each case, with their expected answers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from grader.assignment.spec import LimitsSpec
+from grader.answers.comparison import MAX_EXPLAINED_BYTES
+from grader.answers.wording import Wording, learn_wording
+from grader.assignment.case_spec import CaseSpec
+from grader.assignment.spec import AssignmentSpec, LimitsSpec
 from grader.assignment.values.rows import Rows, spread
 from grader.assignment.values.shapes import Signature
 from grader.assignment.values.wire import decode_call, decode_values
@@ -77,3 +80,20 @@ class Prepared:
     runs: Mapping[str, tuple[ExpectedRun, ...]]
     # How many generated inputs the reference gave no answer for.
     dropped: Mapping[str, int]
+    # What the expected outputs of all program cases have in common.
+    wording: Wording = field(default_factory=Wording)
+
+
+def has_whole_answers(case: CaseSpec) -> bool:
+    """Whether a case's expected outputs are texts that a right program prints in full."""
+    partial = case.compare in ("contains", "regex", "exit_status")
+    return case.kind == "program" and not (partial or case.facts or case.checker)
+
+
+def wording_of(spec: AssignmentSpec, runs: Mapping[str, Sequence[ExpectedRun]]) -> Wording:
+    return learn_wording(
+        run.output.stdout
+        for case in filter(has_whole_answers, spec.cases)
+        for run in runs[case.name]
+        if case.compare == "results" or len(run.output.stdout) <= MAX_EXPLAINED_BYTES
+    )

@@ -1,6 +1,7 @@
 """Running an assignment's own Python modules from memory."""
 
 import builtins
+import posixpath
 import sys
 import threading
 import traceback
@@ -18,7 +19,7 @@ from grader.assignment.values.shapes import BadValue
 from grader.basics.text import did_you_mean
 from grader.errors import AssignmentError, GraderError
 
-Role = Literal["reference", "generators", "reader", "feedback"]
+Role = Literal["reference", "generators", "reader", "checkers", "feedback"]
 _serial_numbers = count()
 
 
@@ -32,9 +33,16 @@ class Modules(MetaPathFinder, Loader):
             "reference": spec.reference.python,
             "generators": spec.generators,
             "reader": spec.reader,
+            "checkers": spec.checkers,
             "feedback": spec.feedback,
         }
         self._files = assignment.files
+        self._data = {
+            posixpath.normpath(path): content
+            for name in (*spec.data, *spec.kit_data)
+            for path, content in assignment.files.items()
+            if path == name or path.startswith(f"{name.rstrip('/')}/")
+        }
         self._lock = threading.RLock()
 
     def function(self, role: Role, name: str) -> Callable[..., Any]:
@@ -86,6 +94,14 @@ class Modules(MetaPathFinder, Loader):
                 is_package = origin.endswith("__init__.py")
                 return ModuleSpec(fullname, self, origin=origin, is_package=is_package)
         return None
+
+    def get_data(self, path: str) -> bytes:
+        if (name := posixpath.normpath(path)) not in self._data:
+            raise FileNotFoundError(
+                f'"{path}" is not among the data files{did_you_mean(name, self._data)}. List it '
+                'under "data", or under "kit_data" if a student kit needs it'
+            )
+        return self._data[name]
 
     def exec_module(self, module: ModuleType) -> None:
         origin = str(module.__spec__ and module.__spec__.origin)

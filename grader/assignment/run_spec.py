@@ -61,11 +61,11 @@ class MatchSpec(Record):
     """How output is matched, in a program case or in the cases of a folder of answer files."""
 
     compare: Literal[
-        "exact", "tokens", "numbers", "results", "contains", "regex", "exit_status"
+        "exact", "tokens", "numbers", "results", "wording", "contains", "regex", "exit_status"
     ] = about(
         "How output is compared: byte for byte, word by word, with numbers to a tolerance, by its "
-        "results whatever the wording, as a text to be found, as a regular expression to be "
-        "found, or not at all.",
+        "results whatever the wording, by its wording wherever the results are right, as a text "
+        "or a regular expression to be found, or not at all.",
         "exact",
     )
     ignore: tuple[Literal["case", "trailing_blanks", "blank_lines"], ...] = about(

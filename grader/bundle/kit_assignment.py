@@ -49,6 +49,7 @@ def _visible_part(spec: AssignmentSpec, seed: int) -> AssignmentSpec:
         "reference": ReferenceSpec(answers=ANSWERS_FILE),
         "mistakes": tuple(mistake for mistake in spec.mistakes if mistake.tag in tags),
         "patterns": (),
+        "data": (),
     }
     return spec.model_copy(update=changes | dict.fromkeys(("examples", "generators", "feedback")))
 
@@ -63,6 +64,7 @@ def _record(grader: "Grader", spec: AssignmentSpec) -> AnswerBook:
     tables = {name: prepared.tables[name] for name in names if name in prepared.tables}
     runs = {name: prepared.runs[name] for name in names if name in prepared.runs}
     book = AnswerBook(
+        wording=prepared.wording,
         calls={
             name: RecordedCalls(
                 inputs=t.inputs.data,

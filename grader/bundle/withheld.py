@@ -73,6 +73,15 @@ class SecretCase:
         return telling and all(text in document.words for text in self.inputs)
 
 
+@dataclass(frozen=True)
+class SecretFile:
+    what: str
+    words: str
+
+    def is_in(self, document: KitFile) -> bool:
+        return document.words == self.words
+
+
 def secrets_of(assignment: Assignment, given: Phrases, shown: Sequence[CaseSpec]) -> list[Secret]:
     """Gravest first. `given` is the code, and `shown` the cases, known to be for students."""
     return [
@@ -80,6 +89,7 @@ def secrets_of(assignment: Assignment, given: Phrases, shown: Sequence[CaseSpec]
         *_modules(assignment),
         *_examples(assignment, given),
         *_hidden_cases(assignment, shown),
+        *_hidden_files(assignment),
     ]
 
 
@@ -150,6 +160,20 @@ def _hidden_cases(assignment: Assignment, shown: Sequence[CaseSpec]) -> Iterator
             inputs = tuple(text for text in _typed_inputs(case) if text not in public)
             what = f'the hidden case "{case.name}" of {assignment.spec.name}'
             yield SecretCase(what, case.name, inputs)
+
+
+def _hidden_files(assignment: Assignment) -> Iterator[SecretFile]:
+    """The inputs and answers on disk that no visible case has too."""
+    spec = assignment.spec
+    texts = {
+        (case.visible, path): _words(decode_saved_text(assignment.files[path])[0])
+        for case in spec.cases
+        for _, path in case.paths()
+    }
+    public = {words for (visible, _), words in texts.items() if visible}
+    for (_, path), words in texts.items():
+        if words not in public and len(words.split()) >= FEWEST_WORDS_OF_INPUT:
+            yield SecretFile(f"{path}, of a hidden case of {spec.name}", words)
 
 
 def _typed_inputs(case: CaseSpec) -> list[str]:

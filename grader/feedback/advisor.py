@@ -15,6 +15,7 @@ from grader.feedback.probing import Prober
 from grader.feedback.root_causes import trace_root_causes
 from grader.feedback.run_patterns import describe_runs
 from grader.judging.examination import Examination
+from grader.judging.program_cases import WORDING_ONLY
 from grader.languages.programs import key_of
 from grader.records.outcome import Advice, CaseOutcome, Verdict
 
@@ -104,16 +105,7 @@ class Advisor:
         if named:
             return named
         if not entries:
-            best = self._best_case(cases)
-            return [
-                Advice(
-                    tag,
-                    "pattern",
-                    "wrong results",
-                    self._examination.outcomes[best].summary,
-                    case=best,
-                )
-            ]
+            return self._plainly(tag, cases)
         evidence = entries[0]
         patterns = CallPatterns(self._signatures, self._patterns, self._modules, prober)
         best = self._best_case(cases, evidence.signature.name)
@@ -155,17 +147,22 @@ class Advisor:
         programs = self._examination.programs
         if programs is None:
             return []
-        by_input = {
-            key_of(trial.expected.given): (case, trial)
+        judged = [
+            (case, trial)
             for case in cases
             for trial in programs.trials.get(case.name, ())
             if trial.verdict in (Verdict.PASSED, Verdict.WRONG_ANSWER)
-        }
-        trials = list(by_input.values())
-        wrong = sum(trial.verdict.failed for _, trial in trials)
-        extent = (
-            f" (wrong in {wrong:,} of {count_of(len(trials), 'run')})" if len(trials) > 1 else ""
-        )
+        ]
+        if not any(trial.verdict.failed for _, trial in judged):
+            return self._plainly(tag, cases)
+        # Of several cases that judge one run, the one that finds most fault speaks for it.
+        judged.sort(key=lambda pair: (pair[1].verdict.failed, pair[1].has_wrong_results))
+        trials = list({key_of(t.expected.given): (case, t) for case, t in judged}.values())
+        wrong = sum(trial.has_wrong_results for _, trial in trials)
+        worded = sum(trial.verdict.failed for _, trial in trials) - wrong
+        extent = f" (wrong in {wrong or worded:,} of {count_of(len(trials), 'run')}"
+        extent += f"; in {worded:,} more only the wording differs)" if wrong and worded else ")"
+        extent = extent if len(trials) > 1 else ""
         best = self._best_case(cases)
         matching = mistakes_in_runs(self._spec, self._variants, programs.output_judge, tag, trials)
         if mistake := _the_one(matching, allowed):
@@ -176,10 +173,16 @@ class Advisor:
         says = describe_runs(programs, self._modules, self._reference, patterns, trials)
         return [Advice(tag, "pattern", says, f"{says}{extent}.", case=best)]
 
+    def _plainly(self, tag: str, cases: Sequence[CaseSpec]) -> list[Advice]:
+        best = self._best_case(cases)
+        summary = self._examination.outcomes[best].summary
+        return [Advice(tag, "pattern", "wrong results", summary, case=best)]
+
     def _best_case(self, cases: Sequence[CaseSpec], entry: str | None = None) -> str:
         """The wrong answer that is quickest to read."""
         outcomes = self._examination.outcomes
         wrong = [case for case in cases if outcomes[case.name].verdict is Verdict.WRONG_ANSWER]
+        wrong = [c for c in wrong if outcomes[c.name].signature != WORDING_ONLY] or wrong
         chosen = [case for case in wrong if case.function == entry] or wrong
         return min((outcomes[case.name] for case in chosen), key=_size).name
 

@@ -13,7 +13,7 @@ from grader.feedback.reproducer import Reproducer
 from grader.feedback.shrinking import shrink_call, shrink_run
 from grader.judging.examination import Examination
 from grader.judging.examples import call_example, call_text
-from grader.judging.program_cases import ProgramCases
+from grader.judging.program_cases import ProgramCases, worst_failure
 from grader.judging.trials import CallTrial
 from grader.languages.jobs import JobEnding, JobResult
 from grader.records.outcome import CaseOutcome, Finding, Verdict
@@ -149,7 +149,7 @@ def improve_runs(
     shrunk: set[tuple[str, bool]] = set()
     crashes: dict[bool, tuple[Finding, ...]] = {}
     for case in examination.spec.cases:
-        failure = next((t for t in programs.trials.get(case.name, ()) if t.verdict.failed), None)
+        failure = worst_failure(programs.trials.get(case.name, ()))
         if failure is None or not (case.points or case.required):
             continue
         key = (examination.spec.tag_of(case), case.visible)

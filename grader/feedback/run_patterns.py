@@ -25,6 +25,11 @@ def describe_runs(
     """A sentence without its full stop."""
     wrong = [(case, trial) for case, trial in trials if trial.verdict.failed]
     right = [trial for _, trial in trials if not trial.verdict.failed]
+    if all(trial.comparison.wording_only for _, trial in wrong):
+        remarks = {t.comparison.difference and t.comparison.difference.remark for _, t in wrong}
+        remark = remarks.pop() if len(remarks) == 1 else ""
+        return "The results are right, but the wording differs" + (f": {remark}" if remark else "")
+    wrong = [(case, trial) for case, trial in wrong if not trial.comparison.wording_only]
     expected = {trial.expected.output.stdout for _, trial in trials}
     if len({trial.execution.stdout for _, trial in trials}) == 1 < len(expected):
         return "The program prints the same thing whatever its input"

@@ -3,19 +3,22 @@
 import shlex
 from collections.abc import Mapping, Sequence
 
-from grader.answers.comparing import Comparison
+from grader.answers.comparison import Comparison
+from grader.answers.stated import is_binary
 from grader.assignment.values.calls import typed_calls
 from grader.assignment.values.notation import show, text_of
 from grader.assignment.values.shapes import BadValue, Signature, Value
 from grader.assignment.values.wire import decode_call, decode_values
 from grader.authoring import ProgramInput
-from grader.basics.text import clip, printable
+from grader.basics.text import clip, count_of, printable
 from grader.judging.trials import CallTrial, differing_outputs
+from grader.languages.programs import encoded
 from grader.records.outcome import Example, Shown, TextFile
 from grader.sandbox.protocol import Execution
 
 MAX_PRINTED_CHARACTERS = 4000
 MAX_EARLIER_CALLS = 40
+MAX_BYTES_SHOWN = 32
 MAX_REPRODUCTION_CHARACTERS = 20_000
 
 
@@ -86,14 +89,15 @@ def run_example(
         command += " < stdin.txt"
     inputs = [Shown("arguments", printable(shlex.join(given.args)))] if given.args else []
     inputs += [
-        Shown("input" if name == "stdin.txt" else name, _clipped(text.rstrip("\n")))
+        Shown("input" if name == "stdin.txt" else name, _content(encoded(text)).rstrip("\n"))
         for name, text in files.items()
     ]
     fits = sum(map(len, files.values())) <= MAX_REPRODUCTION_CHARACTERS
+    fits = fits and all(map(_is_text, map(encoded, files.values())))
     printed = execution.stdout + (execution.stderr[:1000] if not execution.succeeded else b"")
     return Example(
         inputs=tuple(inputs),
-        expected=comparison.expected or (Shown("output", _clipped(expected)),),
+        expected=comparison.expected or (Shown("output", _content(expected)),),
         actual=comparison.actual,
         read_from_output=comparison.read_from_output,
         printed=_clipped(printed.replace(b"\r\n", b"\n")),
@@ -101,6 +105,17 @@ def run_example(
         reproduction=tuple(TextFile(*item) for item in files.items()) if fits else (),
         reproduction_command=command if fits and (given.args or given.stdin.strip()) else "",
     )
+
+
+def _is_text(content: bytes) -> bool:
+    return not is_binary(content) and content.decode("utf-8", "replace").encode() == content
+
+
+def _content(content: bytes) -> str:
+    if not is_binary(content):
+        return _clipped(content)
+    more = " ..." if len(content) > MAX_BYTES_SHOWN else ""
+    return f"{count_of(len(content), 'byte')}: {content[:MAX_BYTES_SHOWN].hex(' ')}{more}"
 
 
 def _clipped(text: bytes | str) -> str:

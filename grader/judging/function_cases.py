@@ -18,6 +18,8 @@ from grader.records.outcome import CaseOutcome, Verdict
 class FunctionCases(CaseKind):
     """The judge of function cases. It keeps each case's calls and replies for feedback."""
 
+    independent = True
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.driver = context.build.driver()

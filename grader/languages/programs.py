@@ -9,6 +9,9 @@ from grader.authoring import ProgramInput, ProgramOutput
 from grader.languages.broken_tool import broken_tool
 from grader.sandbox.protocol import Command, Ending, Execution, Limits, Run
 
+# A program that has been idle for this long is taken to wait for input, until that matters.
+SHORT_WAIT_SECONDS = 0.07
+
 
 @dataclass(frozen=True)
 class Launch:
@@ -30,7 +33,9 @@ def key_of(given: ProgramInput) -> str:
 
 
 def output_of(execution: Execution) -> ProgramOutput:
-    return ProgramOutput(execution.stdout, execution.exit_status or 0, execution.files)
+    return ProgramOutput(
+        execution.stdout, execution.exit_status or 0, execution.files, execution.stderr
+    )
 
 
 class Program:
@@ -49,21 +54,37 @@ class Program:
     def run(self, given: ProgramInput) -> Execution:
         key = key_of(given)
         if key not in self._done:
-            command = self._command(given)
-            execution = self._run(command)
-            if any(len(file) > command.limits.output_bytes for file in execution.files.values()):
-                execution = replace(execution, ending=Ending.OUTPUT_LIMIT, files={})
-            self._done[key] = execution
-            if execution.ending is Ending.NOT_FOUND:
-                raise broken_tool("The built program", execution)
+            self._done[key] = execution = self._execute(self._command(given))
             self._has_timed_out |= execution.ending in (Ending.TIMED_OUT, Ending.STALLED)
         return self._done[key]
+
+    def run_until_waiting(self, given: ProgramInput, *, patient: bool = False) -> Execution:
+        """A run whose input does not end, so that asking for more leaves it STALLED.
+
+        So does a sleep. A `patient` run tells the two apart, by waiting as long as any run may.
+        """
+        key = f"{patient} {key_of(given)}"
+        if key not in self._done:
+            command = self._command(given)
+            idle = self._spec.limits.idle_seconds if patient else SHORT_WAIT_SECONDS
+            limits = replace(command.limits, idle_seconds=idle)
+            self._done[key] = self._execute(replace(command, limits=limits, hold_stdin=True))
+            self._has_timed_out |= self._done[key].ending is Ending.TIMED_OUT
+        return self._done[key]
+
+    def _execute(self, command: Command) -> Execution:
+        execution = self._run(command)
+        if execution.ending is Ending.NOT_FOUND:
+            raise broken_tool("The built program", execution)
+        if any(len(file) > command.limits.output_bytes for file in execution.files.values()):
+            return replace(execution, ending=Ending.OUTPUT_LIMIT, files={})
+        return execution
 
     def _command(self, given: ProgramInput) -> Command:
         limits, launch = self._spec.limits, self._launch
         scale = launch.slowdown * (limits.after_timeout if self._has_timed_out else 1)
-        files = {name: _encoded(text) for name, text in given.files.items()}
-        for alias, name in self._other_spellings(given.files):
+        files = {posixpath.normpath(name): encoded(text) for name, text in given.files.items()}
+        for alias, name in self._other_spellings(files):
             self.aliases[alias] = name
             files[alias] = files[name]
         return Command(
@@ -75,7 +96,7 @@ class Program:
                 output_bytes=limits.output_kb << 10,
             ),
             {**files, **launch.files},
-            _encoded(given.stdin),
+            encoded(given.stdin),
             launch.environment,
             self._collect,
         )
@@ -90,5 +111,6 @@ class Program:
         ]
 
 
-def _encoded(text: str) -> bytes:
+def encoded(text: str) -> bytes:
+    """The bytes that a text of a `ProgramInput` stands for."""
     return text.encode("utf-8", "surrogateescape")
