@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from grader.assignment.suffixes import PYTHON_SUFFIXES, SOURCE_SUFFIXES
-from grader.languages.c.lowering import lower_c
+from grader.assignment.suffixes import SOURCE_SUFFIXES
 from grader.languages.file_names import suffix_of
 from grader.languages.normal_form import NormalForm
 from grader.languages.python.lowering import lower_python
+from grader.languages.registry import language_of_file
 
 
 def is_source(file: str) -> bool:
@@ -16,6 +16,7 @@ def is_source(file: str) -> bool:
 def normal_form_of(files: Mapping[str, str]) -> NormalForm:
     form = NormalForm()
     for file in filter(is_source, sorted(files)):
-        lower = lower_python if suffix_of(file) in PYTHON_SUFFIXES else lower_c
+        language = language_of_file(file)
+        lower = language.lower if language else lower_python
         lower(form, file, files[file])
     return form
