@@ -3,7 +3,15 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from grader.records.outcome import Advice, CaseOutcome, Finding, TextFile, Toolchain, Verdict
+from grader.records.outcome import (
+    Advice,
+    CaseOutcome,
+    Finding,
+    SuspectLine,
+    TextFile,
+    Toolchain,
+    Verdict,
+)
 
 
 class Status(Enum):
@@ -23,6 +31,8 @@ class CaseReport:
     score: float
     max_score: float
     rerun_command: str
+    # It lost points on inputs that were guessed, and that staff have not confirmed.
+    unconfirmed: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,8 @@ class Report:
     from_kit: bool = False
     # How many cases were taken out of this view. The scores below then leave them out too.
     withheld_cases: int = 0
+    # The likeliest first.
+    suspects: tuple[SuspectLine, ...] = ()
 
     @property
     def cases(self) -> tuple[CaseReport, ...]:
