@@ -4,10 +4,13 @@ import pickle
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal
 
 from grader.basics.storage import digest, read_cached, trim_cache, write_cached
 from grader.sandbox.protocol import Command, Execution, Run
 
+# What becomes of each submission's builds. To reuse them is to store them too.
+BuildPolicy = Literal["discard", "store", "reuse"]
 MAX_CACHE_BYTES = 500 << 20
 # For one submission. Older builds, made with other flags or headers, drop out.
 MAX_COMMANDS = 40

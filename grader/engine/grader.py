@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from grader.answers.comparing import OutputJudge
 from grader.answers.reference import PythonReference, Reference
@@ -21,7 +21,7 @@ from grader.basics.code_digest import judging_code_digest
 from grader.basics.lazy import once
 from grader.basics.storage import cached, digest
 from grader.basics.text import did_you_mean, printable
-from grader.engine.build_cache import cached_builds
+from grader.engine.build_cache import BuildPolicy, cached_builds
 from grader.engine.revision import Plan, Revision, plan_of
 from grader.errors import SandboxError, UsageError
 from grader.judging.context import Context
@@ -58,12 +58,9 @@ class Grader:
         seed: int | None = None,
         *,
         strict: bool = False,
-        builds: Literal["discard", "store", "reuse"] = "discard",
+        builds: BuildPolicy = "discard",
     ) -> None:
-        """With `strict`, a mistake in the assignment's feedback raises instead of being noted.
-
-        `builds` says what becomes of each submission's builds. To reuse them is to store them too.
-        """
+        """With `strict`, a mistake in the assignment's feedback raises instead of being noted."""
         spec = assignment.spec
         if spec.reference.answers and seed not in (None, spec.seed):
             raise UsageError("A student kit holds the answers for one seed only. Leave out --seed.")
