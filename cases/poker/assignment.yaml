@@ -5,6 +5,32 @@ points: 90
 manual_points: 10
 seed: 143
 
+rubric:
+  max_line_length: 80
+  max_function_lines: 60
+  sections:
+    - name: Style
+      most: 4
+      items:
+        - {id: long-function, points: -1, evidence: long_function,
+           text: A function does too much. Split it into helpers.}
+        - {id: repeated-code, points: -1, text: Code is repeated where a helper or a loop would do.}
+        - {id: names, points: -1, text: Unclear names or unexplained numbers.}
+        - {id: indentation, points: -1, evidence: uneven_indentation, text: Uneven indentation.}
+        - {id: long-lines, points: -0.5, evidence: long_line, text: Lines over 80 characters.}
+    - name: Comments
+      most: 3
+      items:
+        - {id: function-comments, points: -2, evidence: uncommented_function,
+           text: Functions have no comment that says what they do.}
+        - {id: unexplained-logic, points: -1, text: Tricky logic is not explained.}
+    - name: Memory safety
+      most: 3
+      items:
+        - {id: leak, points: -2, evidence: leak, text: Memory is leaked.}
+        - {id: unsafe-access, points: -1, evidence: memory,
+           text: Memory is used out of bounds or before it is set.}
+
 submission:
   files: [poker.c]
 starter: starter
