@@ -1,30 +1,41 @@
-"""The gradebook of a batch folder: gradebook.json, marks.csv and, from the two, grades.csv."""
+"""The gradebook of a batch folder: gradebook.json, the marks and, from the two, grades.csv."""
 
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from grader.assignment.model import Assignment
+from grader.assignment.rubric_spec import RubricSpec
 from grader.basics.storage import write_atomically
-from grader.basics.text import count_of, format_points, printable
+from grader.basics.text import printable
 from grader.errors import UsageError
 from grader.gradebook.entry import Entry, entry_of
-from grader.gradebook.grade import Grade, grade_of
+from grader.gradebook.grade import Grade
+from grader.gradebook.late_warnings import late_warnings
 from grader.gradebook.lateness import Deadline, LatePolicy
-from grader.gradebook.marks import MARKS_FILE, Mark, MarkSheet
-from grader.gradebook.marks_file import update_marks
-from grader.gradebook.table import csv_text, guarded, read_bytes
-from grader.records.submission import listed
+from grader.gradebook.marks import MARKS_FILE
+from grader.gradebook.marks_class import SHEET_GONE, ClassMarks, grades_text
+from grader.gradebook.marks_file import keep_copy, new_ids, update_marks
+from grader.gradebook.marks_log import MarksLog, new_change
+from grader.gradebook.marks_logged import moves_to_new_ids
+from grader.gradebook.marks_unused import (
+    GRADES_FILE,
+    GradesFile,
+    UnusedMark,
+    marks_of_deleted_sheet,
+    read_unused,
+    write_unused,
+)
+from grader.gradebook.term import with_balances
 
-__all__ = ["Entry", "Gradebook", "entry_of", "read_gradebook", "write_gradebook", "write_grades"]
+__all__ = ["GRADES_FILE", "Entry", "Gradebook", "entry_of", "read_gradebook", "write_gradebook"]
 
 FORMAT_VERSION = 1
 RESULTS_FILE = "gradebook.json"
-GRADES_FILE = "grades.csv"
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,7 @@ class Results:
     manual_points: float
     late_policy: LatePolicy
     entries: tuple[Entry, ...]
+    rubric: RubricSpec = field(default_factory=RubricSpec)
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,10 @@ class Gradebook:
     results: Results
     grades: tuple[Grade, ...]
     warnings: tuple[str, ...]
+    # For `write_grades` to keep: marks.csv as it was read, if it holds marks, and the unused
+    # marks that have been answered since they were found.
+    marked_sheet: bytes = field(default=b"", compare=False, repr=False)
+    answered: frozenset[UnusedMark] = field(default=frozenset(), compare=False, repr=False)
 
 
 class _Damaged(UsageError):
@@ -58,45 +74,93 @@ def write_gradebook(
         deadline, spec.policies.late_days_allowed, spec.policies.late_penalty_percent
     )
     results = Results(
-        FORMAT_VERSION, spec.name, spec.title, spec.manual_points, policy, tuple(entries)
+        FORMAT_VERSION,
+        spec.name,
+        spec.title,
+        spec.manual_points,
+        policy,
+        tuple(entries),
+        spec.rubric,
     )
     previous = None
     with suppress(_Damaged):
         previous = _read_results(folder)
+    before = previous.entries if previous else ()
     warnings = []
     if previous and previous.late_policy.deadline and deadline is None:
         warnings.append(
             f"The last run had the due date {previous.late_policy.deadline}, and this one has "
             "none, so nobody is late. Give --due again to keep it."
         )
-    unreadable = None
-    try:
-        warnings += update_marks(folder, results.entries, previous.entries if previous else ())
-        sheet = _read_marks(folder, results)
-    except UsageError as error:
-        sheet, unreadable = None, f"{error} It was left as it is, and no total is given."
-        warnings.append(unreadable)
+    if previous and not (folder / MARKS_FILE).exists():
+        warnings.append(SHEET_GONE)
+    log = MarksLog(folder)
+    if moves := moves_to_new_ids(log, new_ids(results.entries, before)):
+        log.append(new_change("grader", "Moved the marks to the student's new id", moves))
+    # A file that cannot be read is reported by ClassMarks, which meets the same error.
+    with suppress(UsageError):
+        _note_deleted_sheet(folder, results)
+        warnings += update_marks(folder, results.entries, before)
     write_atomically(folder / RESULTS_FILE, TypeAdapter(Results).dump_json(results))
-    book = _gradebook(results, sheet, warnings)
+    book = gradebook_of(results, _class_marks(folder, results, log), warnings)
     write_grades(folder, book)
     return book
 
 
-def read_gradebook(folder: Path) -> Gradebook:
-    """The last batch's results with the marks as they are now. It writes nothing."""
+def read_gradebook(folder: Path, *, alone: bool = False) -> Gradebook:
+    """The last batch's results with the marks as they are now. It writes nothing.
+
+    `alone` leaves out the late days that a term's earlier assignments have used.
+    """
     results = _read_results(folder)
-    return _gradebook(results, _read_marks(folder, results), [])
+    marks = _class_marks(folder, results, MarksLog(folder), alone=alone)
+    if marks.unreadable:
+        raise UsageError(marks.unreadable)
+    return gradebook_of(results, marks)
+
+
+def read_class_marks(folder: Path, log: MarksLog) -> tuple[Results, ClassMarks]:
+    results = _read_results(folder)
+    return results, _class_marks(folder, results, log)
+
+
+def gradebook_of(results: Results, marks: ClassMarks, warnings: Iterable[str] = ()) -> Gradebook:
+    grades = tuple(map(marks.grade, results.entries))
+    said = (*warnings, *marks.warnings(), *late_warnings(marks.policy, grades))
+    return Gradebook(
+        results, grades, tuple(map(printable, said)), marks.marked_sheet, marks.answered()
+    )
 
 
 def write_grades(folder: Path, book: Gradebook) -> None:
-    rows = [_columns(grade) for grade in book.grades]
-    header = list(rows[0]) if rows else ["student", "score", "max_score", "status"]
-    cells = ([guarded(cell) for cell in row.values()] for row in rows)
-    write_atomically(folder / GRADES_FILE, csv_text([header, *cells]))
+    """Writes grades.csv, after making safe whatever staff have typed, there or in marks.csv."""
+    if book.marked_sheet:
+        keep_copy(folder, book.marked_sheet)
+    text, file = grades_text(book.grades), GradesFile(folder)
+    with suppress(UsageError):
+        if not (folder / MARKS_FILE).exists():
+            _note_deleted_sheet(folder, book.results)
+            update_marks(folder, book.results.entries, ())
+        listed = read_unused(folder)
+        unused = [each for each in (*listed, *file.typed(text)) if each not in book.answered]
+        if unused != listed:
+            write_unused(folder, unused)
+    file.write(text)
 
 
-def _read_marks(folder: Path, results: Results) -> MarkSheet:
-    return MarkSheet(read_bytes(folder / MARKS_FILE), results.entries)
+def _note_deleted_sheet(folder: Path, results: Results) -> None:
+    if lost := marks_of_deleted_sheet(folder, results.entries):
+        write_unused(folder, [*read_unused(folder), *lost])
+
+
+def _class_marks(
+    folder: Path, results: Results, log: MarksLog, *, alone: bool = False
+) -> ClassMarks:
+    policy = results.late_policy
+    if not alone:
+        term_folder = folder.resolve().parent
+        policy = with_balances(policy, lambda n: read_gradebook(term_folder / n, alone=True).grades)
+    return ClassMarks(folder, results.entries, results.manual_points, results.rubric, policy, log)
 
 
 def _read_results(folder: Path) -> Results:
@@ -117,65 +181,3 @@ def _read_results(folder: Path) -> Results:
         return TypeAdapter(Results).validate_json(data)
     except (ValueError, KeyError, TypeError) as error:
         raise _Damaged(f"{path} is damaged. Run `grader batch` again to write it anew.") from error
-
-
-def _gradebook(results: Results, sheet: MarkSheet | None, warnings: list[str]) -> Gradebook:
-    unknown = Mark(faults=(f"{MARKS_FILE} could not be read.",))
-    grades = tuple(
-        grade_of(
-            entry,
-            sheet.mark_of(entry, results.manual_points) if sheet else unknown,
-            results.manual_points,
-            results.late_policy,
-        )
-        for entry in results.entries
-    )
-    if sheet and (orphans := list(filter(sheet.is_marked, sheet.orphans))):
-        names = listed(f"{sheet.cell(row, 'student')} (line {row.line})" for row in orphans)
-        warnings.append(
-            f"{MARKS_FILE} has marks of nobody in this class, kept but not used: {names}."
-        )
-    warnings += _lateness_warnings(results.late_policy, grades)
-    return Gradebook(results, grades, tuple(map(printable, warnings)))
-
-
-def _lateness_warnings(policy: LatePolicy, grades: tuple[Grade, ...]) -> list[str]:
-    unknown = [grade for grade in grades if grade.student.upload and grade.days_late is None]
-    if unknown and policy.deadline is not None:
-        return [
-            f"Days late are unknown for {count_of(len(unknown), 'submission')}: the download has "
-            f"no times. Add a `submitted` column to the roster, or days_late to {MARKS_FILE}."
-        ]
-    if policy.penalty_percent and any(not grade.student.marked_late for grade in unknown):
-        return ["The assignment sets a late penalty, but without --due nobody is late."]
-    return []
-
-
-def _columns(grade: Grade) -> dict[str, str]:
-    def number(value: float | None) -> str:
-        return "" if value is None else format_points(value)
-
-    student = grade.student
-    notes = [*grade.holds, *grade.flags, *student.notes]
-    if grade.override is not None:
-        was = number(grade.entry.score) or grade.entry.status.value
-        notes.append(f"Overridden (was {was}): {grade.override_reason}")
-    elif grade.entry.provisional and grade.total is not None:
-        notes.append("Provisional: " + " ".join(grade.entry.provisional))
-    return {
-        "student": student.id,
-        "name": student.person.name,
-        "sid": student.person.sid,
-        "email": student.person.email,
-        "status": grade.status.value,
-        "score": number(grade.score),
-        "max_score": number(grade.max_score),
-        "manual": number(grade.manual),
-        "max_manual": number(grade.max_manual),
-        "days_late": number(grade.days_late),
-        "late_penalty": number(grade.late_penalty or None),
-        "total": number(grade.total),
-        "max_total": number(grade.max_total),
-        "comment": grade.comment,
-        "notes": " ".join(dict.fromkeys(notes)),
-    }

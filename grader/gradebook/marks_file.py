@@ -1,6 +1,7 @@
 """Starting marks.csv and keeping its rows in step with the class, without ever losing a mark."""
 
 import stat
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -10,7 +11,7 @@ from grader.basics.storage import digest, write_atomically
 from grader.gradebook.entry import Entry
 from grader.gradebook.marks import COLUMNS, MARKS_FILE, MarkSheet, version_of
 from grader.gradebook.matching import id_key
-from grader.gradebook.table import Row, csv_text, guarded, guarded_once, is_blank, read_bytes
+from grader.gradebook.table import Row, Table, csv_text, guarded, guarded_once, is_blank, read_bytes
 
 HISTORY_FOLDER = "marks-history"
 
@@ -22,15 +23,14 @@ def update_marks(folder: Path, entries: Sequence[Entry], previous: Sequence[Entr
     """
     path = (folder / MARKS_FILE).resolve()
     if not path.exists():
-        return _start(folder, path, entries)
+        write_atomically(path, new_sheet(entries))
+        return []
     data = read_bytes(path)
     sheet = MarkSheet(data, entries)
-    if any(map(sheet.is_marked, sheet.table.rows)):
-        _keep_copy(folder, data)
     content = _updated(sheet, entries, previous)
     if content is None:
         return []
-    _keep_copy(folder, data)
+    keep_copy(folder, data)
     mode = stat.S_IMODE(path.stat().st_mode)
     draft = path.with_name(f".{path.name}.new")
     try:
@@ -45,13 +45,10 @@ def update_marks(folder: Path, entries: Sequence[Entry], previous: Sequence[Entr
     return []
 
 
-def _start(folder: Path, path: Path, entries: Sequence[Entry]) -> list[str]:
+def new_sheet(entries: Sequence[Entry]) -> bytes:
     header = list(COLUMNS)
     rows = [_new_row(entry, {field: i for i, field in enumerate(header)}) for entry in entries]
-    write_atomically(path, _encoded(csv_text([header, *rows]), None))
-    if (folder / HISTORY_FOLDER).is_dir():
-        return [f"{MARKS_FILE} was gone, and is started afresh. {HISTORY_FOLDER}/ has its copies."]
-    return []
+    return _encoded(csv_text([header, *rows]), None)
 
 
 def _updated(sheet: MarkSheet, entries: Sequence[Entry], previous: Sequence[Entry]) -> bytes | None:
@@ -59,9 +56,13 @@ def _updated(sheet: MarkSheet, entries: Sequence[Entry], previous: Sequence[Entr
     table = sheet.table
     header = list(table.header.cells)
     columns = {field: column for field, column in sheet.columns.items() if column is not None}
-    if "version" not in columns:
-        columns["version"] = max(len(row.cells) for row in (table.header, *table.rows))
-        header += [""] * (columns["version"] - len(header)) + ["version"]
+    # A column that may be `adjust` reworded keeps holding totals only while ours is absent.
+    for field in ("version",) if sheet.unread else ("version", "adjust"):
+        if field not in columns and not any(map(table.overflows, table.rows)):
+            columns[field] = max(
+                len(header), *(len(row.cells) for row in (table.header, *table.rows))
+            )
+            header += [""] * (columns[field] - len(header)) + [field]
     marked_before = {entry.student.id: entry.submission_digest for entry in previous}
     moved = _rows_under_former_ids(sheet, entries, previous)
     edits: dict[Row, dict[str, str]] = {}
@@ -87,31 +88,39 @@ def _updated(sheet: MarkSheet, entries: Sequence[Entry], previous: Sequence[Entr
                 edit["version"] = version
             if "name" in columns and not sheet.cell(row, "name") and student.person.name:
                 edit["name"] = guarded(student.person.name)
-    if not added and not any(edits.values()):
+    if not added and not any(edits.values()) and header == list(table.header.cells):
         return None
     body = [_edited(row, edits.get(row, {}), columns) for row in table.rows]
     above = [row.cells for row in table.preamble]
-    return _encoded(csv_text([*above, header, *body, *added], table.delimiter), table.encoding)
+    return _encoded(csv_text([*above, header, *body, *added], table.delimiter), table)
 
 
-def _rows_under_former_ids(
-    sheet: MarkSheet, entries: Sequence[Entry], previous: Sequence[Entry]
-) -> dict[str, Row]:
-    """An id changes with a name, or when someone who was only on the roster hands in."""
+def new_ids(entries: Sequence[Entry], previous: Sequence[Entry]) -> dict[str, str]:
+    """By former id. One changes with a name, or when someone who was missing hands in."""
 
     def keys(entry: Entry) -> set[tuple[str, str]]:
         known = vars(entry.student.person).items()
         return {(field, id_key(value)) for field, value in known if value and field != "name"}
 
-    former = {id_key(entry.student.id): entry for entry in previous}
+    present = {entry.student.id for entry in entries}
+    known = {entry.student.id for entry in previous}
+    arrived = {entry.student.id: keys(entry) for entry in entries if entry.student.id not in known}
     moved = {}
-    for row in sheet.orphans:
-        if before := former.get(id_key(sheet.cell(row, "student"))):
+    for before in previous:
+        if before.student.id not in present:
             wanted = keys(before)
-            now = [entry.student.id for entry in entries if keys(entry) & wanted]
-            if len(now) == 1 and now[0] not in sheet.rows_of:
-                moved[now[0]] = row
-    return moved
+            if len(now := [id for id, has in arrived.items() if has & wanted]) == 1:
+                moved[before.student.id] = now[0]
+    claims = Counter(moved.values())
+    return {former: id for former, id in moved.items() if claims[id] == 1}
+
+
+def _rows_under_former_ids(
+    sheet: MarkSheet, entries: Sequence[Entry], previous: Sequence[Entry]
+) -> dict[str, Row]:
+    now = {id_key(former): id for former, id in new_ids(entries, previous).items()}
+    rows = {now.get(id_key(sheet.cell(row, "student"))): row for row in sheet.orphans}
+    return {id: row for id, row in rows.items() if id is not None and id not in sheet.rows_of}
 
 
 def _new_row(entry: Entry, columns: dict[str, int]) -> list[str]:
@@ -135,17 +144,29 @@ def _edited(row: Row, values: dict[str, str], columns: dict[str, int]) -> list[s
     return cells
 
 
-def _encoded(text: str, encoding: str | None) -> bytes:
-    if encoding == "Latin-1":
-        # It may really be another one-byte encoding, which this gives back unharmed.
+def _encoded(text: str, table: Table | None) -> bytes:
+    if table is not None and table.notes:
+        # The encoding was a guess. Even a wrong one gives the same bytes back.
         with suppress(UnicodeEncodeError):
-            return text.encode("cp1252")
+            return text.encode(table.codec)
     # Excel reads UTF-8 only after a byte-order mark.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", "replace")
 
 
-def _keep_copy(folder: Path, data: bytes) -> None:
-    history = folder / HISTORY_FOLDER
+def keep_copy(folder: Path, data: bytes, subfolder: str = "") -> Path:
+    """Files these contents in the history, once. The copy's time is when they were last seen."""
+    history = folder / HISTORY_FOLDER / subfolder
     name = digest(data)[:8]
-    if not any(history.glob(f"*-{name}.csv")):
-        write_atomically(history / f"{datetime.now():%Y-%m-%d-%H%M%S}-{name}.csv", data)
+    if copy := next(history.glob(f"*-{name}.csv"), None):
+        # It may belong to another member of staff.
+        with suppress(PermissionError):
+            copy.touch()
+        return copy
+    copy = history / f"{datetime.now():%Y-%m-%d-%H%M%S}-{name}.csv"
+    write_atomically(copy, data, durable=True)
+    return copy
+
+
+def last_copy(folder: Path) -> Path | None:
+    copies = (folder / HISTORY_FOLDER).glob("*.csv")
+    return max(copies, key=lambda copy: (copy.stat().st_mtime_ns, copy.name), default=None)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from grader.basics.storage import digest
+
 
 @dataclass(frozen=True)
 class AppliedItem:
@@ -49,3 +51,32 @@ class CaseRuling:
     points: float
     reason: str
     marker: str = ""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """All that staff have decided about one student, on the marking page or in marks.csv."""
+
+    manual: float | None = None
+    rubric: tuple[AppliedItem, ...] = ()
+    comment: str = ""
+    line_comments: tuple[LineComment, ...] = ()
+    override: float | None = None
+    reason: str = ""
+    rulings: tuple[CaseRuling, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    days_late: int | None = None
+    # Whether this upload is the student's, where that was in doubt. None until someone says.
+    upload_counts: bool | None = None
+    # The submission is not the one that was marked.
+    outdated: bool = False
+    # What holds the total: a bad cell, or two markers who disagree.
+    faults: tuple[str, ...] = ()
+    # What staff should see, and holds nothing.
+    flags: tuple[str, ...] = ()
+    # The `notice_key` of each notice that a marker has read and dismissed.
+    dismissed: frozenset[str] = frozenset()
+
+
+def notice_key(notice: str) -> str:
+    return digest(notice)[:12]

@@ -73,7 +73,7 @@ def test_a_student_who_drops_out_and_returns_keeps_the_marks(tmp_path):
     write(tmp_path, [entry("one"), entry("two")])
     mark(tmp_path, "two", manual="7", comment='Good, "tidy"\nwork', marker="TA 2")
     book = write(tmp_path, [entry("one"), entry("three")])
-    assert "two (line 3)" in book.warnings[0]
+    assert "two (line 3)" in book.warnings[1]
     book = write(tmp_path, [entry("one"), entry("two"), entry("three")])
     assert (book.grades[1].total, book.grades[1].comment) == (87, 'Good, "tidy"\nwork')
     assert read_csv(tmp_path / "marks.csv")[1]["marker"] == "TA 2"
@@ -149,9 +149,9 @@ def test_a_save_during_the_update_wins(tmp_path, monkeypatch):
     write(tmp_path, [entry("one")])
     real_write = marks_file.write_atomically
 
-    def write_while_the_instructor_saves(path, content):
+    def write_while_the_instructor_saves(path, content, **options):
         mark(tmp_path, "one", manual="6")
-        real_write(path, content)
+        real_write(path, content, **options)
 
     monkeypatch.setattr(marks_file, "write_atomically", write_while_the_instructor_saves)
     book = write(tmp_path, [entry("one"), entry("two")])
@@ -166,7 +166,7 @@ def test_an_unchanged_file_is_not_rewritten_and_a_lost_one_has_a_copy(tmp_path):
     write(tmp_path, [entry("one")])
     assert (tmp_path / "marks.csv").stat().st_ino == inode
     (tmp_path / "marks.csv").unlink()
-    assert "marks-history" in write(tmp_path, [entry("one")]).warnings[0]
+    assert "marks-history" in write(tmp_path, [entry("one")]).warnings[1]
     assert [path.read_bytes() for path in (tmp_path / "marks-history").iterdir()] == [saved]
 
 
