@@ -27,4 +27,5 @@ def grade(
     loaded = load_assignment(fspath(assignment))
     handed_in = read_submission(loaded, Path(submission))
     with closing(choose_sandbox(sandbox, allow_unprotected=False, progress=False)) as chosen:
-        return score(loaded, Grader(loaded, chosen, seed).examine(handed_in))
+        grader = Grader(loaded, chosen, seed)
+        return score(grader.assignment, grader.examine(handed_in))

@@ -5,9 +5,11 @@ from typing import Any, Literal, get_args
 
 from pydantic import model_validator
 
+from grader.assignment.form_spec import FormSpec
 from grader.assignment.record import Record, about
 from grader.assignment.rule_spec import SourceRule
 from grader.assignment.run_spec import AnswerFilesSpec, DialogueSpec, MatchSpec, RunSpec
+from grader.assignment.suite_spec import Patterns
 
 Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
 
@@ -38,7 +40,11 @@ class GenerateSpec(Record):
         alias="with",
     )
     options: dict[str, str] = about("Keyword arguments for that function, as text.", {})
-    count: int = about("How many inputs are drawn from the types.", 50, ge=1, le=100_000)
+    count: int = about("How many inputs are drawn.", 50, ge=1, le=100_000)
+    form: FormSpec | None = about("What the inputs of a program look like.", None)
+    like_runs: bool = about(
+        "Whether a program's inputs are the case's other runs, with their values changed.", False
+    )
     ranges: dict[str, dict[str, Any]] = about(
         "Keys of a type, such as `min` and `max`, that hold for an input in this case only.", {}
     )
@@ -54,6 +60,11 @@ class CaseSpec(MatchSpec):
     points: float = about("Earned when every call or run of the case is right.", ge=0)
     visibility: Visibility = about("When students see the case.", "visible")
     required: bool = about("Whether `grader check` exits with 1 when it fails.", True)
+    guessed: bool = about(
+        "Whether its inputs were made up, and may lie outside the handout. Until "
+        "`guesses_confirmed` is set, a batch holds the total of whoever loses points on it.",
+        False,
+    )
     function: str | None = about("Makes this a function case, of this entry of `functions`.", None)
     calls: tuple[CallSpec, ...] = about("Calls, made in order in one process.", ())
     throws: tuple[str, ...] = about(
@@ -77,10 +88,23 @@ class CaseSpec(MatchSpec):
         False,
     )
     rule: SourceRule | None = about("Makes this a case about the source's structure.", None)
+    tests: Patterns = about(
+        "Makes a case of each test of the `suite` whose name, file or tag fits one of these "
+        "patterns, and shares the points among them. With `memory`, the tests to repeat.",
+        (),
+    )
+    test: str | None = about("Makes this the case of one test of the `suite`, by its name.", None)
+    ignored_findings: tuple[Literal["leak", "memory"], ...] = about(
+        "What the sanitizers find in that test even with the model solution.", ()
+    )
     tag: str | None = about("Groups program and rule cases in reports.", None)
 
     @property
-    def kind(self) -> Literal["function", "program", "dialogue", "memory", "rule"]:
+    def kind(
+        self,
+    ) -> Literal["function", "program", "dialogue", "memory", "rule", "suite", "suite_memory"]:
+        if self.tests or self.test is not None:
+            return "suite_memory" if self.memory else "suite"
         if self.rule is not None:
             return "rule"
         if self.dialogue is not None:

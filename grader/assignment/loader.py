@@ -6,6 +6,7 @@ from typing import Any
 
 from grader.assignment.answer_files import expand_answer_files
 from grader.assignment.consistency import check_consistency
+from grader.assignment.first_year import with_first_year_habits
 from grader.assignment.model import Assignment
 from grader.assignment.paths import named_paths
 from grader.assignment.spec import AssignmentSpec
@@ -31,11 +32,14 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
     files: dict[str, bytes] = {}
     for location, name, may_be_folder in named_paths(spec):
         try:
-            files |= _read(folder, name, may_be_folder)
+            files |= _read(folder, name, may_be_folder, whole=location == ("course_files",))
         except AssignmentError as error:
             document.complain(location, str(error))
     check_consistency(spec, document)
     document.raise_errors()
+    if spec.build.first_year_habits:
+        spec, headers = with_first_year_habits(spec)
+        files |= headers
     places = {
         case.name: "{}:{}".format(*document.place(("parts", part_number, "cases", number)))
         for part_number, part in enumerate(spec.parts)
@@ -103,7 +107,8 @@ def _merge_lists(
         items += included.data
 
 
-def _read(folder: Path, name: str, may_be_folder: bool) -> dict[str, bytes]:
+def _read(folder: Path, name: str, may_be_folder: bool, *, whole: bool = False) -> dict[str, bytes]:
+    """`whole` keeps a folder's dot files and compiled files, which a course's build may need."""
     path = folder / name.replace("\\", "/")
     if path.is_file():
         return {name: _content(path)}
@@ -116,12 +121,13 @@ def _read(folder: Path, name: str, may_be_folder: bool) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for inner in sorted(path.rglob("*")):
         relative = inner.relative_to(path)
-        if not inner.is_file() or any(p[0] == "." or p == "__pycache__" for p in relative.parts):
+        parts = relative.parts[:-1] if whole else relative.parts
+        if not inner.is_file() or any(p[0] == "." or p == "__pycache__" for p in parts):
             continue
         if len(files) == MAX_FILES:
             raise AssignmentError(f'"{name}" holds more than {MAX_FILES:,} files; trim it')
         content = _content(inner)
-        if not content.startswith(_BUILT_FILE_MARKS):
+        if whole or not content.startswith(_BUILT_FILE_MARKS):
             files[posixpath.join(name, relative.as_posix())] = content
     return files
 

@@ -9,7 +9,7 @@ from grader.assignment.paths import named_paths
 from grader.assignment.spec import AssignmentSpec
 from grader.basics.storage import digest
 
-_AFTER_THE_VERDICT = ("title", "points", "manual_points", "rubric", "examples")
+_AFTER_THE_VERDICT = ("title", "points", "manual_points", "rubric", "guesses_confirmed", "examples")
 _SCORING_POLICIES = {"warnings", "warning_deduction", "late_days_allowed", "late_penalty_percent"}
 
 
@@ -68,7 +68,7 @@ class Assignment:
     def behaviour_digest(self) -> str:
         """Changes with whatever can change a verdict or its feedback, and not with weights."""
         cases = (
-            case.model_dump_json(exclude={"points", "required"}, exclude_defaults=True)
+            case.model_dump_json(exclude={"points", "required", "guessed"}, exclude_defaults=True)
             for case in self.spec.cases
         )
         wording = (text for mistake in self.spec.mistakes for text in (mistake.says, mistake.hint))

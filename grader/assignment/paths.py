@@ -11,6 +11,7 @@ def named_paths(spec: AssignmentSpec) -> Iterator[tuple[Location, str, bool]]:
     """Each path that the assignment needs: its key, its spelling, and if it may be a folder."""
     keys: dict[Location, bool] = {
         ("starter",): True,
+        ("course_files",): True,
         ("generators",): True,
         ("reader",): True,
         ("feedback",): True,

@@ -7,6 +7,7 @@ from pydantic import Field
 from grader.assignment.case_spec import CaseSpec, PartSpec
 from grader.assignment.record import Record, about
 from grader.assignment.rubric_spec import RubricSpec
+from grader.assignment.suite_spec import ProjectSpec, SuiteSpec, specificity
 from grader.assignment.value_spec import FunctionSpec, ValueType
 
 FORMAT_VERSION = 1
@@ -60,6 +61,11 @@ class BuildSpec(Record):
         "Further Debian packages that building needs. The Docker image and bundles install them.",
         (),
     )
+    project: ProjectSpec | None = about(
+        "The course's own Makefile or CMakeLists.txt. Its commands are run with the compilers "
+        "above, whose flags are added to its own.",
+        None,
+    )
     link_flags: tuple[str, ...] = about("Flags for linking, such as `-lm`.", ())
     headers: tuple[str, ...] = about(
         "Files put beside the submission. A student's file of the same name is ignored.", ()
@@ -70,6 +76,9 @@ class BuildSpec(Record):
     driver: str | None = about("The source file through which function cases call.", None)
     main: tuple[str, ...] = about(
         "Sources linked with a submitted library to make the program of program cases.", ()
+    )
+    first_year_habits: bool = about(
+        "Whether `void main`, `conio.h` and the like build, with a note and at no cost.", False
     )
     habits: tuple[Habit, ...] = about("Habits that get a note and cost nothing.", ())
 
@@ -171,9 +180,18 @@ class AssignmentSpec(Record):
     manual_points: float = about("Points that staff give by hand, on top.", 0, ge=0)
     rubric: RubricSpec = about("What markers choose from in `grader mark`.", RubricSpec())
     seed: int = about("The seed of generated cases, unless `--seed` gives another.", 1, ge=0)
+    guesses_confirmed: bool = about(
+        "Whether the inputs of all `guessed` cases are known to lie within the handout.", False
+    )
     submission: SubmissionSpec = about("What a student hands in.", SubmissionSpec())
     starter: str | None = about("The folder that students start from.", None)
     examples: str | None = about("A folder of submissions, each with a `verdict.yaml`.", None)
+    course_files: str | None = about(
+        "The course's own folder, with its tests, build file and data. A submission's files are "
+        "put into a copy of it.",
+        None,
+    )
+    suite: SuiteSpec | None = about("The course's own tests, for cases with `tests`.", None)
     build: BuildSpec = about("How a submission is built.")
     reference: ReferenceSpec = about("Where the right answers come from.", ReferenceSpec())
     generators: str | None = about("The module of the functions that `generate.with` names.", None)
@@ -200,6 +218,9 @@ class AssignmentSpec(Record):
     def cases(self) -> tuple[CaseSpec, ...]:
         return tuple(case for part in self.parts for case in part.cases)
 
+    def is_unconfirmed(self, case: CaseSpec) -> bool:
+        return case.guessed and not self.guesses_confirmed
+
     def symbol_of(self, function: str) -> str:
         """The student's function behind an entry of `functions`."""
         return self.functions[function].symbol or function
@@ -207,11 +228,16 @@ class AssignmentSpec(Record):
     def tag_of(self, case: CaseSpec) -> str:
         if case.function is not None:
             return self.symbol_of(case.function)
+        if case.kind in ("suite", "suite_memory"):
+            return case.tag or "tests"
         return case.tag or case.facts or ("structure" if case.rule else "program")
 
     def repeated_by(self, memory_case: CaseSpec) -> list[CaseSpec]:
         """The cases whose inputs a memory case runs again under the memory tools."""
         shown = [case for case in self.cases if memory_case.may_show(case)]
+        if memory_case.tests:
+            named = ((c, (c.test, self.tag_of(c))) for c in shown if c.test is not None)
+            return [case for case, names in named if specificity(memory_case.tests, names) >= 0]
         if memory_case.function is None:
             return [case for case in shown if case.kind == "program"]
         symbol = self.symbol_of(memory_case.function)

@@ -90,7 +90,9 @@ class CheckCommand:
     @once
     def _grader(self) -> Grader:
         sandbox = choose_sandbox(self._sandbox, allow_unprotected=True)
-        return Grader(self._assignment, sandbox, self._seed)
+        grader = Grader(self._assignment, sandbox, self._seed)
+        self._assignment = grader.assignment
+        return grader
 
     def _warm_renderers(self, submission: Submission) -> None:
         """Their imports and the highlighting take a tenth of a second, spent while tools run."""

@@ -71,6 +71,12 @@ class Grader:
         self.seed = spec.seed if seed is None else seed
         self.language = language_for(spec)
         self.builder = self.language.builder(assignment, sandbox)
+        if spec.suite is not None:
+            from grader.judging.suite_listing import with_tests_as_cases
+
+            assignment = with_tests_as_cases(assignment, self.builder)
+        # Score with this one: each test of a suite is a case in it.
+        self.assignment = assignment
         self._builds = builds
         self.modules = Modules(assignment)
         self._strict = strict or bool(os.environ.get("GRADER_DEBUG"))

@@ -76,7 +76,7 @@ def plan_of(assignment: Assignment, settings: str) -> Plan:
 
 def _content(case: CaseSpec) -> str:
     described = case.model_dump_json(
-        exclude={"name": True, "points": True, "required": True, "rule": {"hint"}},
+        exclude={"name": True, "points": True, "required": True, "guessed": True, "rule": {"hint"}},
         exclude_defaults=True,
     )
     # Generated inputs are seeded by the name.

@@ -6,19 +6,24 @@ from grader.assignment.case_spec import CaseSpec
 from grader.assignment.spec import AssignmentSpec
 from grader.judging.case_kind import CaseKind
 from grader.judging.context import Context
+from grader.judging.dialogue_cases import DialogueCases
 from grader.judging.examination import Examination
 from grader.judging.function_cases import FunctionCases
 from grader.judging.memory_cases import MemoryCases
 from grader.judging.program_cases import ProgramCases
 from grader.judging.rule_cases import RuleCases
+from grader.judging.suite_cases import SuiteCases, SuiteMemoryCases
 from grader.records.outcome import CaseOutcome, Verdict
 
 # By `CaseSpec.kind`, in the order of judging. A kind comes after those that it depends on.
 KINDS: Mapping[str, type[CaseKind]] = {
     "function": FunctionCases,
     "program": ProgramCases,
+    "dialogue": DialogueCases,
+    "suite": SuiteCases,
     "rule": RuleCases,
     "memory": MemoryCases,
+    "suite_memory": SuiteMemoryCases,
 }
 
 

@@ -6,6 +6,7 @@ turns each submission into a `Runnable`. All of them report what happened, and j
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from grader.assignment.case_spec import CaseSpec
@@ -18,12 +19,15 @@ from grader.languages.listing import Listing
 from grader.languages.memory_tools import MemoryTools
 from grader.languages.programs import Program
 from grader.languages.source_records import Definition, Mutant, Token
+from grader.languages.suites import Suite
+from grader.languages.tracing import Tracer
 from grader.records.outcome import Finding, Toolchain
 from grader.records.submission import Submission
 from grader.sandbox.protocol import Run, Sandbox
 
 if TYPE_CHECKING:
     from grader.languages.normal_form import NormalForm
+    from grader.languages.plans import Plan
 
 # Work that may be done ahead of need, on another thread. Its result is remembered by its owner.
 Preparation = Callable[[], object]
@@ -71,6 +75,9 @@ class Runnable(Protocol):
     def program(self) -> Program | BuildResult:
         """A new way to run the whole program, or why there is none."""
 
+    def suite(self) -> Suite:
+        """The course's own tests, for an assignment that has a `suite`."""
+
     @property
     def missing_functions(self) -> frozenset[str]:
         """The graded functions that the submission does not define."""
@@ -86,6 +93,12 @@ class Runnable(Protocol):
     @property
     def banned_in_program(self) -> tuple[Finding, ...]:
         """The uses of banned names that no graded function pays for."""
+
+    def tracer(self, *, with_lines: bool = True) -> Tracer | None:
+        """A new way to learn what inputs reach. None if it does not build so.
+
+        It need not wait for `result`. Without lines, it may be quicker to make.
+        """
 
     def explain_calls(self, rows: bytes) -> tuple[Finding, ...]:
         """The line at which these calls crash."""
@@ -136,6 +149,10 @@ class Language(Protocol):
 
     def builder(self, assignment: Assignment, sandbox: Sandbox) -> Builder: ...
 
+    @property
+    def keywords(self) -> frozenset[str]:
+        """The `name` tokens that are the language's own, and that no program can rename."""
+
     def tokens(self, name: str, text: str) -> Iterable[Token]:
         """The tokens of any text, whether or not it parses."""
 
@@ -148,6 +165,9 @@ class Language(Protocol):
         """Adds a file to a submission's normal form, whether or not it parses."""
 
     def check_rule(self, rule: SourceRule, sources: Mapping[str, str]) -> RuleResult: ...
+
+    def plan(self, solutions: Sequence[Path], header: Path | None, sandbox: Sandbox) -> "Plan":
+        """What `grader new` needs to know of an instructor's files. Raises UsageError."""
 
     def mutants(self, name: str, text: str, *, spare_main: bool = False) -> list[Mutant]:
         """In the order of their lines. `spare_main` is for an entry point that no case runs."""

@@ -1,24 +1,35 @@
 """C and C++ as a `Language`. The parser is imported only by those who need a syntax tree."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.assignment.model import Assignment
 from grader.assignment.rule_spec import SourceRule
 from grader.languages.c import lexer
 from grader.languages.c.runnable import CBuilder
 from grader.languages.c.select.outline import defines_main
 from grader.languages.c.select.selection import select_file, select_submission
-from grader.languages.protocol import Language, RuleResult
+from grader.languages.protocol import Builder, Language, RuleResult
 from grader.languages.source_records import Definition, Mutant, Token
+from grader.sandbox.protocol import Sandbox
 
 if TYPE_CHECKING:
     from grader.languages.normal_form import NormalForm
+    from grader.languages.plans import Plan
 
 
 class CLanguage:
     select = staticmethod(select_submission)
     select_file = staticmethod(select_file)
-    builder = CBuilder
+    keywords = lexer.KEYWORDS
+
+    def builder(self, assignment: Assignment, sandbox: Sandbox) -> Builder:
+        if assignment.spec.build.project is None:
+            return CBuilder(assignment, sandbox)
+        from grader.languages.c.project.builder import ProjectBuilder
+
+        return ProjectBuilder(assignment, sandbox)
 
     def tokens(self, name: str, text: str) -> Iterable[Token]:
         return lexer.tokens(text)
@@ -40,6 +51,11 @@ class CLanguage:
         from grader.languages.c.rules import check_rule
 
         return check_rule(rule, sources)
+
+    def plan(self, solutions: Sequence[Path], header: Path | None, sandbox: Sandbox) -> "Plan":
+        from grader.languages.c.scaffold.plan import plan_of
+
+        return plan_of(solutions, header, sandbox)
 
     def mutants(self, name: str, text: str, *, spare_main: bool = False) -> list[Mutant]:
         from grader.languages.c.mutants.generate import mutants_of

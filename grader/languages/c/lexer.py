@@ -21,6 +21,13 @@ _TOKEN = re.compile(
     rf"{_QUOTED}|(?P<conditional>#[ \t]*(?:ifdef|ifndef|if|elif|else|endif)\b[^\n]*)"
     r"|(?P<number>\d\w*(?:'\w+)*)|(?P<name>\w+)|(?P<symbol>\S)"
 )
+_KEYWORDS = """
+    auto bool break case catch char class const constexpr continue default delete do double else
+    enum extern false float for goto if inline int long namespace new nullptr operator private
+    protected public register return short signed sizeof static struct switch template this throw
+    true try typedef typename union unsigned using virtual void volatile while
+"""
+KEYWORDS = frozenset(_KEYWORDS.split())
 COMMENTS: tuple[TokenKind, ...] = ("comment",)
 COMMENTS_AND_LITERALS: tuple[TokenKind, ...] = ("comment", "raw_string", "string", "character")
 

@@ -16,6 +16,8 @@ from grader.languages.c.memory.tools import CMemoryTools
 from grader.languages.jobs import Driver
 from grader.languages.programs import Program
 from grader.languages.protocol import BuildResult, Preparation
+from grader.languages.suites import Suite
+from grader.languages.tracing import Tracer
 from grader.records.outcome import Finding, Toolchain
 from grader.records.submission import Submission
 from grader.sandbox.protocol import Run, Sandbox
@@ -56,7 +58,7 @@ class CRunnable:
     def result(self) -> BuildResult:
         build, compiled = self._build, self._build.objects
         notes, is_library = tuple(build.notes), "function" in self._kinds
-        if compiled.failed or not (is_library or "program" in self._kinds):
+        if compiled.failed or not (is_library or self._kinds & {"program", "dialogue"}):
             built = not compiled.failed
             return BuildResult(built, compiled.diagnostics, compiled.output, compiled.warned, notes)
         linked = build.module if is_library else build.program
@@ -91,6 +93,9 @@ class CRunnable:
             return BuildResult(False, linked.diagnostics, linked.output)
         return program_of(self._build, self._run, linked.binary)
 
+    def suite(self) -> Suite:
+        raise AssertionError("The loader lets no suite pass without `build.project`.")
+
     @once
     def missing_functions(self) -> frozenset[str]:
         """Asked beforehand, since the C library would answer for a missing `strlen`."""
@@ -115,6 +120,12 @@ class CRunnable:
     @once
     def banned_in_program(self) -> tuple[Finding, ...]:
         return () if "function" in self._kinds else tuple(map(self._use_of, sorted(self._banned)))
+
+    def tracer(self, *, with_lines: bool = True) -> Tracer | None:
+        from grader.languages.c.tracing.tracer import CTracer
+
+        tracer = CTracer(self._build, self._run, with_lines=with_lines)
+        return tracer if tracer.built else None
 
     def explain_calls(self, rows: bytes) -> tuple[Finding, ...]:
         return self.memory.explain_calls(rows)
