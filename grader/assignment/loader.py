@@ -11,9 +11,9 @@ from grader.assignment.model import Assignment
 from grader.assignment.paths import named_paths
 from grader.assignment.spec import AssignmentSpec
 from grader.assignment.suffixes import SOURCE_SUFFIXES
-from grader.assignment.yaml_text import Document, Location, read_document, validate
+from grader.assignment.yaml_text import Document, Location, authors_text, read_document, validate
 from grader.basics.resources import BUILT_IN_ASSIGNMENTS
-from grader.basics.text import decode_saved_text, did_you_mean
+from grader.basics.text import did_you_mean
 from grader.errors import AssignmentError
 
 SPEC_FILE = "assignment.yaml"
@@ -140,7 +140,7 @@ def _content(path: Path) -> bytes:
     except OSError as error:
         raise AssignmentError(f"{path} cannot be read: {error.strerror}") from None
     if path.suffix in (*SOURCE_SUFFIXES, ".j2"):
-        return decode_saved_text(content)[0].replace("\r\n", "\n").encode()
+        return authors_text(path, content).replace("\r\n", "\n").encode()
     return content
 
 

@@ -1,5 +1,6 @@
 """Reading YAML strictly: scalars stay the text that was typed, and every value keeps its line."""
 
+import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import UnionType
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from grader.assignment.record import Record
-from grader.basics.text import closest_word, count_of, decode_saved_text, did_you_mean
+from grader.basics.text import closest_word, count_of, did_you_mean, read_saved_text
 from grader.errors import AssignmentError
 
 MAX_BYTES = 4 << 20
@@ -65,7 +66,7 @@ def read_document(path: Path) -> Document:
         raise AssignmentError(f"{path}: cannot be read: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise AssignmentError(f"{path}: larger than {MAX_BYTES >> 20} MB; split it")
-    text = decode_saved_text(content)[0].rstrip("\x1a")
+    text = authors_text(path, content).rstrip("\x1a")
     document = Document(places={(): (path, 1)})
     try:
         _refuse_deep_nesting(text, path)
@@ -75,6 +76,14 @@ def read_document(path: Path) -> Document:
     if root is not None:
         document.data = _plain(root, (), path, document)
     return document
+
+
+def authors_text(path: Path, content: bytes) -> str:
+    """The text of an author's file. A guessed encoding can change an answer, so it warns."""
+    saved = read_saved_text(content)
+    for note in saved.notes(str(path)):
+        warnings.warn(note, UnicodeWarning, stacklevel=1)
+    return saved.text
 
 
 def _refuse_deep_nesting(text: str, path: Path) -> None:

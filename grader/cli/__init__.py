@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -26,6 +27,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal's encoding lacks must not end the run.
         sys.stdout.reconfigure(errors="backslashreplace")
+    warnings.showwarning = lambda message, *place, **more: _say(str(message))
     try:
         _run(sys.argv[1:])
     except GraderError as error:
@@ -76,8 +78,12 @@ def _run(arguments: list[str]) -> None:
 
 
 def _fail(message: str, status: int) -> None:
+    _say(message)
+    sys.exit(status)
+
+
+def _say(message: str) -> None:
     from grader.render.workflow_commands import defused
 
     # It may quote a file name of a student's, in the log of a CI job.
     print(f"grader: {defused(printable(message))}", file=sys.stderr)
-    sys.exit(status)

@@ -1,5 +1,7 @@
 """Each mistake in an assignment gets its file, its line and a remedy."""
 
+import shutil
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +10,7 @@ from grader.assignment.loader import load_assignment
 from grader.assignment.yaml_text import read_document
 from grader.errors import AssignmentError
 from tests.engine.library import YAML, line_holding, write_library
+from tests.support import ROOT, run_grader
 
 
 def message_for(folder, *changes):
@@ -119,3 +122,12 @@ def test_merges_that_multiply_are_refused(tmp_path, merge):
     (tmp_path / "assignment.yaml").write_text("\n".join(lines))
     with pytest.raises(AssignmentError, match="more than 300,000 values"):
         load_assignment(tmp_path)
+
+
+def test_a_guessed_encoding_is_named_with_the_remedy(tmp_path):
+    shutil.copytree(ROOT / "benchmarks/dates", tmp_path / "dates")
+    spec = tmp_path / "dates/assignment.yaml"
+    spec.write_bytes(spec.read_text().replace("Calendar", "Années et été").encode("cp1252"))
+    said = run_grader("check", spec.parent, tmp_path / "absent.c").stderr
+    assert f"grader: {spec} is not UTF-8, and was read as " in said
+    assert "save it as UTF-8" in said
