@@ -16,16 +16,19 @@ class TotalLine:
     detail: str = ""
     # Shown with its sign, because it adds to the lines above or takes from them.
     signed: bool = False
+    # The case that the line is about, which the student may not be allowed to see.
+    case: str = ""
     # What makes up `points`, such as the rubric's items.
     items: tuple["TotalLine", ...] = ()
 
 
 @dataclass(frozen=True)
-class LineComment:
+class SourceComment:
     """A marker's comment on a line of the student's source."""
 
     file: str
-    line: int
+    # None when the submission no longer has the line.
+    line: int | None
     text: str
 
 
@@ -38,9 +41,9 @@ class FinalGrade:
     max_total: float
     lines: tuple[TotalLine, ...] = ()
     comment: str = ""
-    line_comments: tuple[LineComment, ...] = ()
-    # Whether staff have settled what the autograder left open, or replaced its score.
-    overridden: bool = False
+    line_comments: tuple[SourceComment, ...] = ()
+    # Why there will be no total, as for excused work.
+    remark: str = ""
     # Days late and late days left, in a sentence or two.
     lateness: str = ""
     # For staff only: why the total waits, and why the student is in "Needs a human".

@@ -1,12 +1,29 @@
 """Choosing what a report leads with, and sorting the rest so that nothing is said twice."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from grader.records.outcome import Advice, Finding, Verdict
+from grader.records.outcome import Advice, CaseOutcome, Finding, SuspectLine, Verdict
 from grader.records.report import CaseReport, Report
 
 RUN_TIME_FAULTS = ("memory", "leak", "crash")
+MAX_SUSPECT_TEXT = 400
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A suspect line, with its text."""
+
+    at: SuspectLine
+    source_line: str
+
+    @property
+    def label(self) -> str:
+        return "Cause" if self.at.proved else "Look here"
+
+    @property
+    def finding(self) -> Finding:
+        return Finding("evidence", self.at.reason, self.at.file, self.at.line, self.source_line)
 
 
 @dataclass(frozen=True)
@@ -21,6 +38,7 @@ class Step:
     case: CaseReport | None = None
     # Nothing that is required is wrong.
     optional: bool = False
+    suspects: tuple[Suspect, ...] = ()
 
     @property
     def in_doubt(self) -> bool:
@@ -34,7 +52,21 @@ class Step:
 
 
 def next_step(report: Report) -> Step | None:
+    """It gets the suspect lines of its own tag. `other_suspects` has the rest."""
     return compiler_step(report) or case_step(report)
+
+
+def suspects_of(report: Report) -> tuple[Suspect, ...]:
+    sources = {source.name: source.text for source in report.sources}
+
+    def text_of(at: SuspectLine) -> str:
+        return "".join(sources.get(at.file, "").split("\n")[at.line - 1 : at.line])
+
+    return tuple(Suspect(at, text_of(at)[:MAX_SUSPECT_TEXT]) for at in report.suspects)
+
+
+def other_suspects(report: Report, step: Step | None) -> list[Suspect]:
+    return [each for each in suspects_of(report) if step is None or each not in step.suspects]
 
 
 def compiler_step(report: Report) -> Step | None:
@@ -51,9 +83,13 @@ def compiler_step(report: Report) -> Step | None:
 
 def case_step(report: Report) -> Step | None:
     if report.advice:
-        return advice_step(report, report.advice[0])
-    cases = open_cases(report)
-    return Step(cases[0].tag, case=cases[0], optional=report.passed) if cases else None
+        step = advice_step(report, report.advice[0])
+    elif cases := open_cases(report):
+        step = Step(cases[0].tag, case=cases[0], optional=report.passed)
+    else:
+        return None
+    own = (each for each in suspects_of(report) if each.at.tag in ("", step.title))
+    return replace(step, suspects=tuple(own))
 
 
 def advice_step(report: Report, advice: Advice) -> Step:
@@ -102,8 +138,15 @@ def causes_of(cases: Iterable[CaseReport]) -> list[Finding]:
         for case in cases
         if case.outcome.verdict.failed
         for finding in case.outcome.findings
-        if finding.kind != "leak" or case.outcome.verdict is Verdict.LEAKED
+        if finding.kind != "leak" or _failed_for_leaking(case.outcome)
     )
+
+
+def _failed_for_leaking(outcome: CaseOutcome) -> bool:
+    # A driver may count leaked blocks as one of its outputs, and the verdict is then another.
+    outputs = outcome.example.actual if outcome.example else ()
+    counted = any(shown.differs and "leak" in shown.label.lower() for shown in outputs)
+    return counted or outcome.verdict is Verdict.LEAKED
 
 
 def faults_beside(causes: Iterable[Finding], report: Report) -> list[Finding]:
@@ -129,6 +172,16 @@ def charged_and_free(report: Report) -> tuple[list[Finding], list[Finding]]:
     """For a marker: the faults that have cost points already, and those that have not."""
     charged = causes_of(charged_cases(report))
     return charged, faults_beside(charged, report)
+
+
+def seen_only_in_losses(finding: Finding, report: Report) -> list[CaseReport]:
+    """The cases that show this fault, if each lost points. It may then be why they did."""
+    cases = [
+        case
+        for case in report.cases
+        if any((f.place, f.kind) == (finding.place, finding.kind) for f in case.outcome.findings)
+    ]
+    return cases if all(case.score < case.max_score for case in cases) else []
 
 
 def free_findings(report: Report) -> list[Finding]:

@@ -55,6 +55,10 @@ def _annotations(report: Report) -> Iterator[_Annotation]:
             yield _Annotation("error", step.heading, step.compiler_output)
     if report.built:
         yield from _failures(report)
+    # As notices, so that ten errors cannot crowd them out.
+    for suspect in focus.suspects_of(report):
+        title = f"{suspect.label}: {suspect.at.tag}" if suspect.at.tag else suspect.label
+        yield _at_its_line("notice", title, suspect.finding)
     for finding in focus.free_findings(report):
         yield _at_its_line("warning", wording.WORTH_FIXING, finding)
     for finding in focus.free_diagnostics(report):
@@ -70,9 +74,11 @@ def _failures(report: Report) -> Iterator[_Annotation]:
             tags.add(case.tag)
             steps.append(focus.Step(case.tag, case=case))
     placed = set()
+    suspects = focus.suspects_of(report)
     for step in steps:
         findings = step.case.outcome.findings if step.case else ()
-        at = next((finding for finding in findings if finding.line), None)
+        own = [each.finding for each in suspects if each.at.tag == step.title and each.at.proved]
+        at = next((finding for finding in (*findings, *own) if finding.line), None)
         placed.add(at.place if at else "")
         level = "warning" if step.case is not None and not step.case.required else "error"
         file, line = (at.file, at.line) if at else _first_line_naming(report, step.title)
@@ -85,7 +91,8 @@ def _failures(report: Report) -> Iterator[_Annotation]:
 def _first_line_naming(report: Report, function: str) -> tuple[str | None, int | None]:
     """Where a function is defined, if that is plain to see: wrong answers have no other line."""
     definition = re.compile(
-        rf"^(?:\w[\w \t*&:<>,]{{0,80}}[ \t*&])?{re.escape(function)}\s*\([^;{{}}]{{0,400}}\{{",
+        rf"^(?:\w[\w \t*&:<>,]{{0,80}}[ \t*&])?{re.escape(function)}\s*\([^;{{}}]{{0,400}}\{{"
+        rf"|^[ \t]*def {re.escape(function)}\(",
         re.MULTILINE,
     )
     for source in report.sources:

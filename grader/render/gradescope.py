@@ -49,7 +49,7 @@ def results_json(report: Report) -> str:
     }
     for limit in OUTPUT_LIMITS:
         results["tests"] = [test | {"output": clip(test["output"], limit)} for test in tests]
-        text = json.dumps(results, indent=1, allow_nan=False) + "\n"
+        text = json.dumps(results, separators=(",", ":"), allow_nan=False) + "\n"
         if len(text) <= MAX_BYTES:
             break
     return text
@@ -119,4 +119,5 @@ def _extra_data(view: Report) -> Json:
         "toolchain": {tool: printable(version) for tool, version in view.toolchain.versions},
         "sandbox": view.sandbox,
         "protections": list(view.protections),
+        "suspect_lines": [{"file": at.file, "line": at.line} for at in view.suspects],
     }

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from html import escape
-from pathlib import Path
+from importlib import import_module
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from grader.basics.storage import digest
@@ -12,10 +13,16 @@ from grader.records.outcome import TextFile
 # Pygments takes about 2 ms for each 1,000 characters, so the rest of a huge file stays plain.
 MAX_COLOURED_CHARACTERS = 60_000
 MAX_LINE_CHARACTERS = 400
+# By suffix: Pygments' module, its lexer, and the state to start in. They are named here because
+# its own search by file name scans every installed package. Starting C as if inside a function
+# skips the search for definitions, which is slow and colours nothing that we use.
+_LEXERS = {".c": ("c_cpp", "CLexer", "function"), ".py": ("python", "PythonLexer", "root")}
+_OTHER_LEXER = ("c_cpp", "CppLexer", "function")
 # A token's class is that of the first entry to which it belongs.
 _CLASSES = (
     ("Token.Comment.Preproc", "pre"),
     ("Token.Comment", "com"),
+    ("Token.Literal.String.Doc", "com"),
     ("Token.Keyword.Type", "type"),
     ("Token.Keyword", "key"),
     ("Token.Literal.String", "str"),
@@ -46,9 +53,8 @@ def _shortened(line: str) -> str:
 
 
 def _spans(name: str, text: str) -> Iterator[str]:
-    # Starting as if inside a function skips the search for definitions, which is slow and
-    # colours nothing that we use.
-    tokens = _lexer(name.endswith(".c")).get_tokens_unprocessed(text, stack=("function",))
+    lexer, state = _lexer(PurePosixPath(name).suffix)
+    tokens = lexer.get_tokens_unprocessed(text, stack=(state,))
     for _, token, value in tokens:
         html = escape(value, quote=False)
         if css_class := _class_of(token):
@@ -63,9 +69,6 @@ def _class_of(token: object) -> str:
 
 
 @cache
-def _lexer(plain_c: bool) -> Any:
-    # Named directly, because finding a lexer by file name scans every installed package.
-    from pygments.lexers.c_cpp import CLexer, CppLexer
-
-    lexer_class: Any = CLexer if plain_c else CppLexer
-    return lexer_class()
+def _lexer(suffix: str) -> tuple[Any, str]:
+    module, name, state = _LEXERS.get(suffix.lower(), _OTHER_LEXER)
+    return getattr(import_module(f"pygments.lexers.{module}"), name)(), state

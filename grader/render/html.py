@@ -14,7 +14,7 @@ from grader.render.highlight import highlight
 from grader.render.jinja import script_hash, template
 from grader.render.listing import link_to, listings
 
-__all__ = ["highlight", "report_html"]
+__all__ = ["highlight", "page_assets", "report_html"]
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,18 @@ def report_html(
     grade: FinalGrade | None = None,
     staff: bool = False,
     student: str = "",
+    identity: str = "",
     back_link: str = "",
+    assets: str = "",
     extra_notes: Sequence[str] = (),
     highlighted: Mapping[str, Sequence[str]] | None = None,
 ) -> str:
     """Shows all that `report` holds, so a student's page takes `student_view(report)`.
 
-    `highlighted` holds stored results of `highlight`, by the name of the source.
+    `highlighted` holds stored results of `highlight`, by the name of the source. With `assets`,
+    the page loads its style and script from that folder, which must hold `page_assets()`.
     """
-    listed = listings(report, highlighted or {})
+    listed = listings(report, highlighted or {}, grade.line_comments if grade else ())
     step = focus.next_step(report)
     later = [item for item in report.advice if step is None or item is not step.advice]
     charged = focus.charged_cases(report) if staff else []
@@ -52,7 +55,10 @@ def report_html(
         grade=grade,
         staff=staff,
         student=student,
+        identity=identity,
         back_link=back_link,
+        assets=assets,
+        other_suspects=focus.other_suspects(report, step),
         notes=[*extra_notes, *focus.general_notes(report)],
         step=step,
         later_steps=[focus.advice_step(report, item) for item in later if report.built],
@@ -67,6 +73,12 @@ def report_html(
         script_hash=script_hash("report/page.js"),
     )
     return printable(page)
+
+
+def page_assets() -> dict[str, str]:
+    """The files that pages share when they need not stand alone."""
+    style = template("report/style.css").render()
+    return {"report.css": style, "report.js": template("report/page.js").render()}
 
 
 def _groups(part: PartReport) -> list[TagGroup]:

@@ -18,6 +18,8 @@ from grader.basics.storage import cached, digest
 from grader.basics.text import count_of, format_points, printable
 from grader.render.comparison import comparison_of
 
+# A batch writes these thousands of times.
+_COMPACTED = "report/"
 _QUOTED_CODE = re.compile(r"`([^`\n]+)`")
 
 
@@ -38,6 +40,14 @@ def prose(text: str) -> Markup:
     return Markup(_QUOTED_CODE.sub(r"<code>\1</code>", str(escape(text))))
 
 
+def _compacted(name: str, source: str) -> str:
+    """One of our own templates without its indentation, and a style or script without comments."""
+    source = re.sub(r"(?m)^ +", "", source)
+    if name.endswith(".css"):
+        source = re.sub(r"/\*.*?\*/\n|(?<=[{:;,]) (?!#)| (?=[{}])", "", source)
+    return re.sub(r"(?m)^//.*\n", "", source) if name.endswith(".js") else source
+
+
 class _CachingLoader(jinja2.FileSystemLoader):
     """Keeps compiled templates in our cache, which, unlike Jinja's own, survives damage."""
 
@@ -48,6 +58,8 @@ class _CachingLoader(jinja2.FileSystemLoader):
         globals: MutableMapping[str, Any] | None = None,
     ) -> jinja2.Template:
         source, path, _ = self.get_source(environment, name)
+        if name.startswith(_COMPACTED):
+            source = _compacted(name, source)
         # The settings below shape the compiled code, so this file is part of the key.
         key = digest(source, path, jinja2.__version__, MAGIC_NUMBER, Path(__file__).read_bytes())
         code = cached(

@@ -9,7 +9,7 @@ from grader.basics.text import count_of, printable
 from grader.records.outcome import Advice, Difference, Example, Finding, Shown, Verdict
 from grader.records.report import CaseReport
 from grader.render.comparison import SideBySide, comparison_of
-from grader.render.focus import Step, distinct
+from grader.render.focus import Step, Suspect, distinct
 from grader.render.wording import finding_sentence, verdict_sentence, worth_rerunning
 
 LABEL_WIDTH = 10
@@ -75,12 +75,20 @@ def step_lines(step: Step, detail: Detail, folder: Path | None = None) -> Iterat
         yield Line(_first_lines(step.compiler_output, detail.text_lines))
     if step.advice is not None:
         yield from advice_lines(step.advice)
+    yield from suspect_lines(step.suspects)
     if step.case is not None:
-        if step.advice is not None:
+        if step.advice is not None or step.suspects:
             yield Line()
         yield Line(f"{step.case.number} {step.case.outcome.name}", "Case")
         yield Line(verdict_sentence(step.case, step.advice), " ")
         yield from case_lines(step.case, detail, folder)
+
+
+def suspect_lines(suspects: Sequence[Suspect]) -> Iterator[Line]:
+    for suspect in suspects:
+        first, *source = findings_lines([suspect.finding], FULL, " ")
+        yield replace(first, label=suspect.label)
+        yield from source
 
 
 def advice_lines(advice: Advice) -> Iterator[Line]:

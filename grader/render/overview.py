@@ -5,7 +5,15 @@ from dataclasses import replace
 
 from grader.records.report import Report
 from grader.render import focus, wording
-from grader.render.lines import BRIEF, FULL, Line, as_text, findings_lines, step_lines
+from grader.render.lines import (
+    BRIEF,
+    FULL,
+    Line,
+    as_text,
+    findings_lines,
+    step_lines,
+    suspect_lines,
+)
 
 
 def overview_text(report: Report) -> str:
@@ -29,6 +37,8 @@ def _paragraphs(report: Report) -> Iterator[list[Line]]:
         for notice in wording.score_notices(report):
             yield [Line(f"{notice.title}. {notice.text}")]
         yield _next_step(report)
+        for suspect in focus.other_suspects(report, focus.next_step(report)):
+            yield [Line(wording.suspect_heading(suspect.at)), *suspect_lines([suspect])]
     yield [Line(f"Note: {note}") for note in focus.general_notes(report)]
     if findings := [*focus.free_findings(report), *focus.free_diagnostics(report)]:
         yield [Line(f"{wording.WORTH_FIXING}:"), *findings_lines(findings, BRIEF)]

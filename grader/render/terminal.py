@@ -18,6 +18,7 @@ from grader.render.lines import (
     case_lines,
     findings_lines,
     step_lines,
+    suspect_lines,
 )
 from grader.render.screen import STYLES, Screen
 
@@ -46,6 +47,7 @@ def print_report(
         step = focus.next_step(report)
         if step is not None:
             _step(screen, step, everything, reproduction_folder)
+        _other_suspects(screen, report, step)
         if everything:
             _rest_in_full(screen, report, step)
         else:
@@ -99,6 +101,13 @@ def _step(screen: Screen, step: focus.Step, everything: bool, folder: Path | Non
     screen.lines(step_lines(step, FEATURED if everything else BRIEF, folder))
 
 
+def _other_suspects(screen: Screen, report: Report, step: focus.Step | None) -> None:
+    for suspect in focus.other_suspects(report, step):
+        screen.gap()
+        screen.say((wording.suspect_heading(suspect.at), "bold"))
+        screen.lines(suspect_lines([suspect]))
+
+
 def _other_cases(report: Report, step: focus.Step | None) -> list[CaseReport]:
     return [
         case
@@ -131,6 +140,8 @@ def _name_case(screen: Screen, case: CaseReport) -> None:
     verdict = case.outcome.verdict
     as_expected = verdict in (Verdict.PASSED, Verdict.WRONG_ANSWER)
     label = "" if as_expected else f" ({wording.VERDICT_LABELS[verdict].lower()})"
+    if 0 < case.score < case.max_score:
+        label += f" ({wording.out_of(case.score, case.max_score)})"
     number = f"{case.number:<4} "
     screen.say((number, "dim"), (case.outcome.name, ""), (label, "dim"), indent=2, hang=len(number))
 

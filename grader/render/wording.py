@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from grader.basics.text import count_of, format_points
-from grader.records.outcome import Advice, Finding, Verdict
+from grader.records.final_report import TotalLine
+from grader.records.outcome import Advice, Finding, SuspectLine, Verdict
 from grader.records.report import CaseReport, PartReport, Report, Status
 
 NOT_FINAL = "Not final: staff must review"
@@ -101,10 +102,13 @@ def tally(report: Report) -> str:
 def verdict_sentence(case: CaseReport, *beside: Advice | None) -> str:
     """The case's verdict and summary, less what the advice shown beside it says already."""
     label, summary = VERDICT_LABELS[case.outcome.verdict], case.outcome.summary
+    credit = ""
+    if 0 < case.score < case.max_score:
+        credit = f" Partial credit: {out_of(case.score, case.max_score)}."
     if any(advice is not None and summary in advice.text for advice in beside):
-        return f"{label}."
+        return f"{label}.{credit}"
     says_so = label.lower().removesuffix(" answer") in summary.lower()
-    return summary if says_so else f"{label}. {summary}".strip()
+    return (summary if says_so else f"{label}. {summary}".strip()) + credit
 
 
 def worth_rerunning(case: CaseReport) -> bool:
@@ -120,6 +124,23 @@ def passed_of(part: PartReport) -> str:
     """All there is to say of a part that carries no points."""
     passed = sum(case.outcome.verdict is Verdict.PASSED for case in part.cases)
     return f"{passed} of {len(part.cases)} passed"
+
+
+def suspect_heading(suspect: SuspectLine) -> str:
+    return f"For {suspect.tag}" if suspect.tag else "For the failing cases"
+
+
+def line_points(line: TotalLine) -> str:
+    """As in "8 / 10" or "-2"."""
+    if line.points is None:
+        return "" if line.out_of is None else f"– / {format_points(line.out_of)}"
+    if line.out_of is not None:
+        return out_of(line.points, line.out_of)
+    return ("+" if line.signed and line.points > 0 else "") + format_points(line.points)
+
+
+def line_label(line: TotalLine) -> str:
+    return f"{line.label}: {line.case}" if line.case else line.label
 
 
 def finding_sentence(finding: Finding) -> str:
@@ -164,8 +185,8 @@ def score_notices(report: Report) -> list[Notice]:
     return notices
 
 
-def scope_remarks(report: Report) -> list[str]:
-    """What the score leaves out."""
+def scope_remarks(report: Report, *, marked: bool = False) -> list[str]:
+    """What the score leaves out. `marked` says that the manual points are shown beside it."""
     remarks = []
     extra = sum(part.score for part in report.parts if part.extra_credit)
     if extra and report.score:
@@ -178,7 +199,7 @@ def scope_remarks(report: Report) -> list[str]:
             "Passing the visible cases is necessary, not sufficient: "
             "the final grade may use further cases."
         )
-    if report.manual_points and not report.partial:
+    if report.manual_points and not report.partial and not marked:
         remarks.append(f"Staff mark a further {points_text(report.manual_points)} by hand.")
     return remarks
 

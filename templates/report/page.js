@@ -35,12 +35,15 @@ function download(box) {
   link.click();
 }
 
+// Returns the target if it was out of sight. Scrolling is otherwise left to the browser, which
+// must first note where the reader was, or Back would not return there.
 function reveal(hash) {
   const target = document.getElementById(hash.slice(1));
+  let opened = null;
   for (let box = target; box; box = box.parentElement) {
-    if (box.tagName === "DETAILS") box.open = true;
+    if (box.tagName === "DETAILS" && !box.open) [box.open, opened] = [true, target];
   }
-  target?.scrollIntoView();
+  return opened;
 }
 
 for (const box of document.querySelectorAll("[data-copy]")) {
@@ -51,5 +54,6 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest('a[href^="#"]');
   if (link) reveal(link.hash);
 });
-addEventListener("hashchange", () => reveal(location.hash));
-reveal(location.hash);
+addEventListener("hashchange", () => reveal(location.hash)?.scrollIntoView());
+reveal(location.hash)?.scrollIntoView();
+{% include "report/print.js" %}

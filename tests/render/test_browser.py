@@ -99,3 +99,22 @@ def test_all_text_is_readable_in_both_schemes(visit, scheme, background):
     page = visit(reports.warned(base=reports.failing), color_scheme=scheme)
     expect(page.locator("body")).to_have_css("background-color", background)
     assert page.evaluate(WEAKEST_CONTRAST) >= 4.5
+
+
+def test_back_undoes_a_jump(visit):
+    page = visit(reports.failing(), viewport={"width": 800, "height": 400})
+    link = page.get_by_role("link", name="See case 1.2")
+    link.click()
+    expect(link).not_to_be_in_viewport()
+    page.go_back()
+    expect(link).to_be_in_viewport()
+
+
+def test_printing_opens_what_is_closed_and_closes_it_again(visit):
+    page = visit(reports.failing())
+    closed = page.locator("details:not([open])")
+    count = closed.count()
+    note = "window.closedInPrint = document.querySelectorAll('details:not([open])').length"
+    page.evaluate(f"addEventListener('beforeprint', () => {note})")
+    page.pdf()
+    assert (page.evaluate("closedInPrint"), closed.count()) == (0, count)

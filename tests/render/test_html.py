@@ -110,6 +110,14 @@ def test_a_leak_that_was_charged_is_not_offered_again():
     assert "Not charged" not in text
 
 
+def test_a_leak_that_the_driver_counted_is_charged():
+    counted = Example(actual=(Shown("blocks leaked", "1", differs=True),))
+    failed = case("create", Verdict.WRONG_ANSWER, example=counted, findings=(reports.LEAK,))
+    text = Page(report(failed), staff=True).text
+    assert "Already charged" in text
+    assert "Not charged" not in text
+
+
 @pytest.mark.parametrize(
     "failed",
     [
@@ -179,3 +187,9 @@ def test_highlighting_keeps_every_line_as_it_is(text, name):
     assert all(line.count("<span") == line.count("</span>") for line in lines)
     plain = [html.unescape(re.sub("<[^>]*>", "", line)) for line in lines]
     assert plain == text.removesuffix("\n").split("\n")
+
+
+def test_the_lexer_follows_the_file_name():
+    text = '# a note\n"""More."""\n'
+    assert all('class="com"' in line for line in highlight(TextFile("a.py", text)))
+    assert 'class="com"' not in "".join(highlight(TextFile("a.c", text)))

@@ -16,7 +16,6 @@ FAULTS = {
 
 @pytest.mark.slow
 @needs("clang", "valgrind")
-@pytest.mark.exhaustive
 def test_the_formats_agree_on_a_real_submission(tmp_path):
     source = (ROOT / "reference/poker.c").read_text(encoding="utf-8")
     for right, wrong in FAULTS.items():
