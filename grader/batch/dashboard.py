@@ -1,13 +1,19 @@
 """The class on one page, which needs neither a server nor a network."""
 
+import os
+import shlex
 import statistics
+from collections import Counter
+from contextlib import suppress
 from urllib.parse import quote
 
 from grader import __version__
 from grader.basics.text import printable
-from grader.batch.attention import Concern
+from grader.batch.attention import CONFIRM_REMEDY, Concern
+from grader.batch.folder import BatchFolder
 from grader.batch.result import ClassResult
 from grader.batch.statistics import histogram
+from grader.gradebook.names import plain
 from grader.intake.student import Student
 from grader.records.report import Status
 from grader.render.jinja import script_hash, template
@@ -22,6 +28,7 @@ STATUS_TONES = {
 CONCERN_TONES = {
     Concern.ERROR: "bad",
     Concern.REVIEW: "warn",
+    Concern.UNCONFIRMED: "warn",
     Concern.FLAG: "info",
     Concern.ZERO: "bad",
     Concern.UNMATCHED: "info",
@@ -33,6 +40,7 @@ def dashboard_html(result: ClassResult) -> str:
     scores = result.scores
     outline = result.outline
     extra_credit = sum(part.max_score for part in outline.parts if part.extra_credit)
+    names = Counter(plain(grade.student.name) for grade in result.grades)
     page = template("dashboard/page.html").render(
         result=result,
         outline=outline,
@@ -44,7 +52,11 @@ def dashboard_html(result: ClassResult) -> str:
         bins=histogram(scores, outline.max_score + extra_credit),
         sandboxes=sorted({summary.sandbox for summary in result.summaries} - {""}),
         show_lateness=any(g.days_late is not None or g.student.marked_late for g in result.grades),
-        show_total=bool(outline.manual_points) or any(g.late_penalty for g in result.grades),
+        show_total=bool(outline.manual_points) or any(g.total != g.score for g in result.grades),
+        namesakes={g.student.id for g in result.grades if names[plain(g.student.name)] > 1},
+        folder_name=shlex.quote(result.folder.root.resolve().name),
+        similarity_link=_similarity_link(result.folder),
+        confirm_remedy=CONFIRM_REMEDY,
         status_tones=STATUS_TONES,
         concern_tones=CONCERN_TONES,
         verdict_labels=VERDICT_LABELS,
@@ -54,6 +66,14 @@ def dashboard_html(result: ClassResult) -> str:
         script_hash=script_hash("dashboard/page.js"),
     )
     return printable(page)
+
+
+def _similarity_link(folder: BatchFolder) -> str:
+    with suppress(OSError):
+        relative = folder.similarity_link.read_bytes()
+        if (folder.root / os.fsdecode(relative)).is_file():
+            return quote(relative)
+    return ""
 
 
 def _staff_link(student: Student) -> str:

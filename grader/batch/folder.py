@@ -11,6 +11,7 @@ from pathlib import Path
 
 from grader.basics.storage import write_atomically
 from grader.errors import UsageError
+from grader.gradebook.book import RESULTS_FILE
 
 FORMAT_VERSION = 1
 MANIFEST = "batch.json"
@@ -25,8 +26,6 @@ class StudentFiles:
     report: Path
     results: Path
     staff_page: Path
-    # A digest of the other three, and of what they were made from.
-    stamp: Path
 
     @property
     def pages(self) -> tuple[Path, ...]:
@@ -74,21 +73,31 @@ class BatchFolder:
         """Holds the path of the similarity page, relative to the folder."""
         return self.root / "records" / "similarity-page.txt"
 
+    @property
+    def stamps(self) -> Path:
+        return self.root / _STATE / "stamps.json"
+
+    @property
+    def assets(self) -> Path:
+        return self.root / "staff" / "assets"
+
+    @property
+    def last_command(self) -> Path:
+        return self.root / "records" / "command.json"
+
     def files_of(self, student_id: str) -> StudentFiles:
         return StudentFiles(
             report=self.root / "students" / student_id / "report.html",
             results=self.root / "students" / student_id / "results.json",
             staff_page=self.root / "staff" / f"{student_id}.html",
-            stamp=self.root / _STATE / "stamps" / student_id,
         )
 
     def keep_only(self, student_ids: Collection[str]) -> None:
         """Remove the pages of everyone else. Files that staff put beside them stay."""
         present = {path.name for path in self.root.glob("students/*") if path.is_dir()}
-        present |= {path.name for path in self.root.glob(f"{_STATE}/stamps/*")}
         for student_id in present.difference(student_ids):
             files = self.files_of(student_id)
-            for path in (*files.pages, files.stamp):
+            for path in files.pages:
                 path.unlink(missing_ok=True)
             with suppress(OSError):
                 files.report.parent.rmdir()
@@ -111,9 +120,8 @@ def claim_folder(root: Path, assignment_name: str) -> Iterator[BatchFolder]:
 
 def open_folder(root: Path) -> BatchFolder:
     """`root` must be an earlier batch, of any assignment."""
-    if not (root / MANIFEST).is_file():
+    if _assignment_of(root) is None:
         raise UsageError(f"{root} is not a batch. Give the --out folder of a `grader batch`.")
-    _assignment_of(root)
     return BatchFolder(root)
 
 
@@ -155,9 +163,19 @@ def _check_contents(root: Path, assignment_name: str) -> None:
         return
     if not root.is_dir():
         raise UsageError(f"{root} is a file. --out needs a folder.")
-    if (root / MANIFEST).exists():
-        _check_manifest(root, assignment_name)
+    held = _assignment_of(root)
+    if held not in (None, assignment_name):
+        raise UsageError(
+            f"{root} holds the grades of {held}, not of {assignment_name}. "
+            "Choose a new folder for --out."
+        )
+    if held is not None:
         return
+    if (root / MANIFEST).exists():
+        raise UsageError(
+            f"{root / MANIFEST} is damaged, or not from `grader batch`. "
+            "Choose a new folder for --out, and copy marks.csv into it after the first run."
+        )
     foreign = sorted(p.name for p in root.iterdir() if not any(map(p.match, _LITTER)))
     if foreign:
         raise UsageError(
@@ -166,26 +184,15 @@ def _check_contents(root: Path, assignment_name: str) -> None:
         )
 
 
-def _assignment_of(root: Path) -> object:
-    try:
-        manifest = json.loads((root / MANIFEST).read_bytes())
-        version = int(manifest["format"])
-    except (ValueError, KeyError, TypeError) as error:
-        raise UsageError(
-            f"{root / MANIFEST} is damaged, or not from `grader batch`. "
-            "Choose a new folder for --out, and copy marks.csv into it after the first run."
-        ) from error
-    if version > FORMAT_VERSION:
-        raise UsageError(
-            f"{root} was written by a newer grader (format {version}; this one reads "
-            f"{FORMAT_VERSION}). Upgrade grader, or choose a new folder for --out."
-        )
-    return manifest.get("assignment")
-
-
-def _check_manifest(root: Path, assignment_name: str) -> None:
-    if (held := _assignment_of(root)) != assignment_name:
-        raise UsageError(
-            f"{root} holds the grades of {held}, not of {assignment_name}. "
-            "Choose a new folder for --out."
-        )
+def _assignment_of(root: Path) -> str | None:
+    """The name in the manifest or, if that is lost or damaged, the one in the gradebook."""
+    for name in (MANIFEST, RESULTS_FILE):
+        with suppress(FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
+            stored = json.loads((root / name).read_bytes())
+            if name == MANIFEST and (version := int(stored["format"])) > FORMAT_VERSION:
+                raise UsageError(
+                    f"{root} was written by a newer grader (format {version}; this one reads "
+                    f"{FORMAT_VERSION}). Upgrade grader, or choose a new folder for --out."
+                )
+            return str(stored["assignment"])
+    return None

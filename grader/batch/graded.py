@@ -119,8 +119,10 @@ class GradedBatch:
             self._result = result = self._with_marks(book or read_gradebook(self.folder.root))
             write_grades(self.folder.root, result.book)
             write = PageWriter(self.folder, published=self.record.published)
-            for student in self._positions if students is None else students:
-                write(result.page_contents(self._position(student)))
+            chosen = self._positions if students is None else students
+            pages = (result.page_contents(self._position(student)) for student in chosen)
+            write.write_assets()
+            write.keep_stamps({contents.student.id: write(contents) for contents in pages})
             write_atomically(self.folder.dashboard, dashboard_html(result))
             return result
 
@@ -131,7 +133,7 @@ class GradedBatch:
         self.refresh(students=())
 
     def _load(self) -> None:
-        if not self.folder.class_record.parent.exists():
+        if not self.folder.reports.exists():
             record_from_pages(self.folder)
         self._version = self._stored_version()
         self.record: ClassRecord = read_class_record(self.folder)

@@ -1,7 +1,7 @@
 """Students grouped by identical wrong behaviour, so that one explanation serves each group."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.batch.summary import BUILD_TAG, Behaviour, Summary
@@ -41,6 +41,30 @@ def group_by_behaviour(
         report = report_of(summaries[positions[0]].report_key)
         groups.append(_with_example(behaviour, positions, report))
     return groups, len(ranked) - len(groups)
+
+
+def identical_work(
+    summaries: Sequence[Summary], report_of: Callable[[str], Report], starter: Mapping[str, str]
+) -> tuple[tuple[int, ...], ...]:
+    """Sets of students with the same code, the largest first.
+
+    A team, one person's several uploads and the untouched starter do not count.
+    """
+    alike: dict[str, list[int]] = defaultdict(list)
+    for position, summary in enumerate(summaries):
+        if summary.code_digest:
+            alike[summary.code_digest].append(position)
+    given = {"", *("".join(text.split()) for text in starter.values())}
+
+    def counts(positions: list[int]) -> bool:
+        students = [summaries[position].entry.student for position in positions]
+        first = students[0]
+        if all(each.upload == first.upload or each.id in first.rivals for each in students):
+            return False
+        sources = report_of(summaries[positions[0]].report_key).sources
+        return any("".join(source.text.split()) not in given for source in sources)
+
+    return tuple(sorted(map(tuple, filter(counts, alike.values())), key=len, reverse=True))
 
 
 def _with_example(behaviour: Behaviour, members: list[int], report: Report) -> BehaviourGroup:

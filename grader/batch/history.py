@@ -56,6 +56,9 @@ def standings_of(
             grade.override,
             grade.manual,
             grade.late_penalty,
+            grade.adjustment,
+            sum(ruling.points for ruling in grade.rulings),
+            summary.shares,
         )
         for summary, grade in zip(summaries, grades, strict=True)
     }
@@ -88,7 +91,7 @@ def last_regrade(folder: BatchFolder) -> Regrade | None:
 
 
 def _recall(folder: BatchFolder) -> _Memory | None:
-    with suppress(FileNotFoundError, ValidationError):
+    with suppress(OSError, ValidationError):
         return _ADAPTER.validate_json(folder.standings.read_bytes())
     return None
 

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from grader.basics.text import quoted
 from grader.batch.folder import BatchFolder
-from grader.batch.groups import group_by_behaviour
+from grader.batch.groups import group_by_behaviour, identical_work
 from grader.batch.record import FORMAT_VERSION, ClassRecord, ReportStore, write_class_record
 from grader.batch.summary import summarise
 from grader.errors import UsageError
@@ -57,6 +57,7 @@ def record_from_pages(folder: BatchFolder) -> None:
         summaries=tuple(summaries),
         groups=tuple(groups),
         further_groups=further_groups,
+        identical=identical_work(summaries, store.read, {}),
     )
     write_class_record(folder, record)
 

@@ -1,21 +1,25 @@
 """The last step of a run: each student's pages, made from their stored report and their grade."""
 
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+
+from pydantic import TypeAdapter
 
 from grader.basics.code_digest import whole_code_digest
 from grader.basics.storage import digest, write_atomically
 from grader.batch.folder import BatchFolder, StudentFiles
 from grader.batch.record import ReportStore
-from grader.batch.scorer import StudentSubmission as StudentSubmission
 from grader.intake.student import Student
 from grader.records.final_report import FinalGrade, FinalReport
 from grader.records.outcome import TextFile
 from grader.render.gradescope import results_json
 from grader.render.highlight import highlight, highlighter_digest
-from grader.render.html import report_html
-from grader.scoring import final_student_view, student_view
+from grader.render.html import page_assets, report_html
+from grader.scoring import final_student_view
+
+_STAMPS = TypeAdapter(dict[str, str])
 
 
 @dataclass(frozen=True)
@@ -28,48 +32,68 @@ class PageContents:
 
 
 class PageWriter:
-    """Called with PageContents, it brings that student's pages up to date."""
+    """Called with PageContents, it brings that student's pages up to date.
+
+    It returns their stamp: a digest of the pages and of what they were made from. So a page that
+    is damaged, or that a killed run left half replaced, is made again.
+    """
 
     def __init__(self, folder: BatchFolder, *, published: bool) -> None:
         self._folder = folder
         self._reports = ReportStore(folder)
         self._published = published
+        self._stamps: dict[str, str] = {}
+        with suppress(OSError, ValueError):
+            self._stamps = _STAMPS.validate_json(folder.stamps.read_bytes())
 
-    def __call__(self, contents: PageContents) -> None:
-        files = self._folder.files_of(contents.student.id)
+    def __call__(self, contents: PageContents) -> str:
+        student = contents.student
+        files = self._folder.files_of(student.id)
         made_from = digest(whole_code_digest(), repr((self._published, contents)))
         with suppress(OSError):
-            if files.stamp.read_bytes() == _stamp(made_from, files):
-                return
+            if (stamp := _stamp(made_from, files)) == self._stamps.get(student.id):
+                return stamp
         final = FinalReport(self._reports.read(contents.report_key), contents.grade)
         highlighted = self._highlighted(final.report.sources)
+        person = student.person
+        known_as = dict.fromkeys(filter(None, (student.name, student.id, person.sid, person.email)))
         staff_page = report_html(
             final.report,
             grade=final.grade,
             staff=True,
-            student=contents.student.name,
+            student=student.name,
+            identity=" · ".join(list(known_as)[1:]),
             back_link="../index.html",
-            extra_notes=contents.student.notes,
+            assets=self._folder.assets.name,
+            extra_notes=student.notes,
             highlighted=highlighted,
         )
-        write_atomically(files.report, self._own_page(contents.student, final, highlighted))
+        write_atomically(files.report, self._own_page(student, final, highlighted))
         write_atomically(files.results, results_json(final.report))
         write_atomically(files.staff_page, staff_page)
-        write_atomically(files.stamp, _stamp(made_from, files))
+        return _stamp(made_from, files)
 
-    def own_page(self, student: Student, final: FinalReport) -> str:
-        """The page that the student may be given."""
-        return self._own_page(student, final, self._highlighted(final.report.sources))
+    def write_assets(self) -> None:
+        """The style and the script that staff pages share."""
+        for name, text in page_assets().items():
+            path = self._folder.assets / name
+            if not path.is_file() or path.read_bytes() != text.encode():
+                write_atomically(path, text)
+
+    def keep_stamps(self, stamps: Mapping[str, str]) -> None:
+        write_atomically(self._folder.stamps, _STAMPS.dump_json({**self._stamps, **stamps}))
 
     def _own_page(
         self, student: Student, final: FinalReport, highlighted: dict[str, tuple[str, ...]]
     ) -> str:
-        if not self._published:
-            view = student_view(final.report)
-            return report_html(view, student=student.name, highlighted=highlighted)
-        shown = final_student_view(final)
+        shown = final_student_view(final, published=self._published)
+        notes = [] if self._published and shown.grade.lines else [shown.grade.lateness]
         return report_html(
-            shown.report, grade=shown.grade, student=student.name, highlighted=highlighted
+            shown.report,
+            grade=shown.grade if self._published else None,
+            student=student.name,
+            extra_notes=list(filter(None, notes)),
+            highlighted=highlighted,
         )
 
     def _highlighted(self, sources: tuple[TextFile, ...]) -> dict[str, tuple[str, ...]]:
@@ -86,6 +110,5 @@ class PageWriter:
         return lines
 
 
-def _stamp(made_from: str, files: StudentFiles) -> bytes:
-    """It covers the pages' own bytes, so one that is damaged or half replaced is made again."""
-    return digest(made_from, *(page.read_bytes() for page in files.pages)).encode()
+def _stamp(made_from: str, files: StudentFiles) -> str:
+    return digest(made_from, *(page.read_bytes() for page in files.pages))

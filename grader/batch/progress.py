@@ -11,6 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 from rich.text import Text
 
 from grader.basics.text import printable
+from grader.render.workflow_commands import defused
 
 REDRAW_SECONDS = 0.2
 LOG_LINE_SECONDS = 15
@@ -27,7 +28,7 @@ class Display:
         self._console = console or Console(stderr=True, highlight=False)
 
     def say(self, text: str, style: str = "") -> None:
-        self._console.print(Text(printable(text), style), soft_wrap=True)
+        self._console.print(Text(defused(printable(text)), style), soft_wrap=True)
 
     def warn(self, text: str) -> None:
         self.say(text, "yellow")

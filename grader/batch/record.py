@@ -42,6 +42,8 @@ class ClassRecord:
     unmatched_ids: tuple[str, ...] = ()
     groups: tuple[BehaviourGroup, ...] = ()
     further_groups: int = 0
+    # Positions of students who handed in the same code apart from each other.
+    identical: tuple[tuple[int, ...], ...] = ()
     # The text of each source that students were given, by name.
     starter: dict[str, str] = field(default_factory=dict)
     # The keys of assignment.yaml, as JSON.

@@ -21,6 +21,10 @@ class Standing:
     override: float | None = None
     manual: float | None = None
     late_penalty: float = 0
+    adjustment: float = 0
+    # What rulings on single cases gave back.
+    waived: float = 0
+    shares: tuple[tuple[str, float], ...] = ()
 
     @property
     def shown(self) -> str:
@@ -90,15 +94,21 @@ def _explained(student: str, old: Standings, new: Standings) -> Move:
     passed_before, passed_after = _passed(old, before), _passed(new, after)
     resubmitted = before.submission != after.submission
     recovered = Status.ERROR in (before.status, after.status) and before.status != after.status
-    rejudged = not (resubmitted or recovered) and passed_before.keys() != passed_after.keys()
+    rejudged = not (resubmitted or recovered) and (
+        passed_before.keys() != passed_after.keys() or before.shares != after.shares
+    )
     causes = {
         "the submission changed": resubmitted,
         "a fault of the grader or its machine": recovered,
         "the cases, seed or toolchain changed": rejudged and old.fingerprint != new.fingerprint,
         "the cases were run again": rejudged and old.fingerprint == new.fingerprint,
-        "weights changed": any(passed_after.get(c, p) != p for c, p in passed_before.items()),
+        "weights changed": any(
+            old.weights[c] != new.weights[c] for c in passed_before if c in passed_after
+        ),
         "the cost of warnings": before.warning_penalty != after.warning_penalty,
         "an override": before.override != after.override,
+        "a case was waived": before.waived != after.waived,
+        "an adjustment": before.adjustment != after.adjustment,
         "manual marks": before.manual != after.manual,
         "lateness": before.late_penalty != after.late_penalty,
     }
@@ -121,4 +131,5 @@ def _explained(student: str, old: Standings, new: Standings) -> Move:
 
 def _passed(run: Standings, standing: Standing) -> dict[str, float]:
     results = zip(run.weights.items(), standing.results, strict=True)
-    return {case: points for (case, points), letter in results if letter == PASSED}
+    earned = {case: points for (case, points), letter in results if letter == PASSED}
+    return earned | {case: round(run.weights[case] * share, 6) for case, share in standing.shares}

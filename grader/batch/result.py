@@ -4,7 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.batch.attention import Item, attention_queue
+from grader.batch.attention import (
+    Concern,
+    Item,
+    UnconfirmedCase,
+    attention_queue,
+    unconfirmed_cases,
+)
 from grader.batch.final_grade import final_grade
 from grader.batch.folder import BatchFolder
 from grader.batch.groups import BehaviourGroup
@@ -55,13 +61,23 @@ class ClassResult:
         return tuple(attention_queue(self.summaries, self.grades, set(self.record.unmatched_ids)))
 
     @cached_property
+    def student_queue(self) -> tuple[Item, ...]:
+        """The queue without what `unconfirmed` says case by case."""
+        return tuple(item for item in self.queue if item.concern is not Concern.UNCONFIRMED)
+
+    @cached_property
+    def unconfirmed(self) -> tuple[UnconfirmedCase, ...]:
+        return tuple(unconfirmed_cases(self.summaries, self.grades))
+
+    @cached_property
     def rates(self) -> tuple[CaseRate, ...]:
         return tuple(case_rates(self.outline, self.summaries))
 
     @property
     def scores(self) -> list[float]:
         """The autograder's own, before any override."""
-        return [grade.entry.score for grade in self.grades if grade.entry.score is not None]
+        scores = (grade.entry.score for grade in self.grades if not grade.set_aside)
+        return [score for score in scores if score is not None]
 
     @property
     def unmarked(self) -> int:

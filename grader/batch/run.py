@@ -12,14 +12,15 @@ from grader.basics.storage import write_atomically
 from grader.basics.text import count_of
 from grader.batch.class_list import ClassList, read_class
 from grader.batch.cluster_pool import ClusterPool
+from grader.batch.command import BatchCommand, remember_command
 from grader.batch.dashboard import dashboard_html
 from grader.batch.examination import examine_all
 from grader.batch.examiner import Examiner, WorkerSettings
 from grader.batch.folder import BatchFolder, claim_folder
-from grader.batch.groups import group_by_behaviour
+from grader.batch.groups import group_by_behaviour, identical_work
 from grader.batch.history import record_run, standings_of
 from grader.batch.local_pool import LocalPool
-from grader.batch.pages import PageWriter
+from grader.batch.pages import PageContents, PageWriter
 from grader.batch.pool import Pool, Result, Task, TaskFault, run_tasks
 from grader.batch.progress import Display
 from grader.batch.record import FORMAT_VERSION, ClassRecord, ReportStore, write_class_record
@@ -32,8 +33,8 @@ from grader.errors import SandboxError
 from grader.gradebook.book import write_gradebook
 from grader.gradebook.lateness import Deadline
 from grader.gradebook.roster import Roster
-from grader.intake.student import Student
 from grader.records.outcome import Outcome, Problem, Toolchain
+from grader.records.report import Status
 from grader.records.submission import Submission
 from grader.render.wording import Notice
 from grader.sandbox.choose import choose_sandbox
@@ -50,6 +51,8 @@ class BatchOptions:
     scheduler: str | None = None
     roster: Roster | None = None
     deadline: Deadline | None = None
+    # What `grader regrade` repeats.
+    command: BatchCommand | None = None
 
 
 def run_batch(
@@ -59,6 +62,7 @@ def run_batch(
     class_list = read_class(assignment, source, out, options.roster)
     sandbox = choose_sandbox(options.sandbox, allow_unprotected=False)
     with closing(sandbox), claim_folder(out, assignment.spec.name) as folder:
+        remember_command(folder, options.command)
         run = _Run(assignment, sandbox, folder, options, display)
         works = run.examine(class_list)
         result = run.record(class_list, run.score(works))
@@ -87,6 +91,10 @@ class _Run:
         blank = Outcome(grader.seed, toolchain=grader.toolchain)
         self._reports = ReportStore(folder)
         self._scorer = Scorer(grader.assignment, self._store, self._reports, blank)
+        self._writer = PageWriter(folder, published=options.published)
+        # First, so that a folder that takes no pages changes no grade.
+        with self._disk_faults():
+            self._writer.write_assets()
 
     def examine(self, class_list: ClassList) -> list[StudentSubmission]:
         """Afterwards each entry has a stored outcome, or the problem that explains why not."""
@@ -142,7 +150,7 @@ class _Run:
         for work, result in zip(works, self._map("Scoring", self._scorer, works), strict=True):
             if isinstance(result, TaskFault):
                 problem = Problem("error", f"The report could not be written. {result.message}")
-                with self._disk_faults(work.student):
+                with self._disk_faults():
                     result = self._scorer(replace(work, problem=problem))
             summaries.append(result)
         return summaries
@@ -150,6 +158,7 @@ class _Run:
     def record(self, class_list: ClassList, summaries: list[Summary]) -> ClassResult:
         """Replace the last run's grades and records with this run's."""
         assignment, grader = self._assignment, self._grader
+        starter = _given_sources(assignment)
         groups, further_groups = group_by_behaviour(summaries, self._reports.read)
         record = ClassRecord(
             format=FORMAT_VERSION,
@@ -159,12 +168,13 @@ class _Run:
             summaries=tuple(summaries),
             notices=(
                 *_toolchain_notices(grader.toolchain),
-                *(Notice("info", "Download", note) for note in class_list.notes),
+                *(Notice("info", "Class", note) for note in class_list.notes),
             ),
             unmatched_ids=tuple(sorted(class_list.unmatched_ids)),
             groups=tuple(groups),
             further_groups=further_groups,
-            starter=_given_sources(assignment),
+            identical=identical_work(summaries, self._reports.read, starter),
+            starter=starter,
             spec=assignment.spec.model_dump(mode="json", by_alias=True, exclude_defaults=True),
         )
         entries = [summary.entry for summary in summaries]
@@ -176,13 +186,25 @@ class _Run:
 
     def write_pages(self, result: ClassResult) -> None:
         self._folder.keep_only({grade.student.id for grade in result.grades})
-        writer = PageWriter(self._folder, published=self._options.published)
         pages = [result.page_contents(position) for position in range(len(result.grades))]
-        for contents, fault in zip(pages, self._map("Writing reports", writer, pages), strict=True):
-            if fault is not None:
-                with self._disk_faults(contents.student):
-                    writer(contents)
+        stamps = self._map("Writing reports", self._writer, pages)
+        self._writer.keep_stamps(
+            {
+                each.student.id: self._error_pages(each, stamp)
+                if isinstance(stamp, TaskFault)
+                else stamp
+                for each, stamp in zip(pages, stamps, strict=True)
+            }
+        )
         write_atomically(self._folder.dashboard, dashboard_html(result))
+
+    def _error_pages(self, contents: PageContents, fault: TaskFault) -> str:
+        """The grade stands, but no page of an earlier run may."""
+        reason = f"The report could not be written. {fault.message}"
+        report = replace(self._scorer.outline, status=Status.ERROR, status_reason=reason)
+        self._display.warn(f"{contents.student.id}: {reason}")
+        with self._disk_faults():
+            return self._writer(replace(contents, report_key=self._reports.add(report)))
 
     def _map(
         self, label: str, work: Callable[[Task], Result], tasks: Sequence[Task]
@@ -199,12 +221,12 @@ class _Run:
         return [results[id(task)] for task in tasks]
 
     @contextmanager
-    def _disk_faults(self, student: Student) -> Iterator[None]:
+    def _disk_faults(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
             raise SandboxError(
-                f"Cannot write the pages of {student.id} in {self._folder.root}: "
+                f"Cannot write the reports in {self._folder.root}: "
                 f"{error.strerror}. Finished submissions are kept: "
                 "check the disk and the folder's permissions, and repeat the command."
             ) from error

@@ -4,13 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from grader.basics.storage import digest
-from grader.basics.text import format_points
+from grader.basics.text import clip, format_points
 from grader.gradebook.book import Entry
-from grader.records.outcome import CaseOutcome, Verdict
+from grader.records.outcome import CaseOutcome, Example, Verdict
 from grader.records.report import Report
 
 PASSED, FAILED, UNDECIDED = "P", "F", "-"
 BUILD_TAG = "build"
+# The signature of a case that fails for its wording alone.
+_WORDING_ONLY = "wording"
+MAX_INPUT_CHARACTERS = 600
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,17 @@ class Summary:
     sandbox: str
     # Where the ReportStore has the whole report.
     report_key: str
+    # Equal for the same code under any file names. Empty when there is none.
+    code_digest: str = ""
+    # The part of its points that each case with partial credit earned, by name.
+    shares: tuple[tuple[str, float], ...] = ()
+    # Each unconfirmed case that cost points, with the input on which it failed.
+    unconfirmed: tuple[tuple[str, str], ...] = ()
 
 
 def summarise(report: Report, entry: Entry, report_key: str) -> Summary:
     outcomes = [case.outcome for case in report.cases]
+    texts = sorted(source.text for source in report.sources)
     return Summary(
         entry=entry,
         ran=report.built and any(outcome.verdict is not Verdict.NOT_RUN for outcome in outcomes),
@@ -57,6 +67,17 @@ def summarise(report: Report, entry: Entry, report_key: str) -> Summary:
         behaviours=behaviours_of(report),
         sandbox=report.sandbox,
         report_key=report_key,
+        code_digest=digest(*texts) if texts else "",
+        shares=tuple(
+            (case.outcome.name, case.score / case.max_score)
+            for case in report.cases
+            if 0 < case.score < case.max_score
+        ),
+        unconfirmed=tuple(
+            (case.outcome.name, _input_of(case.outcome))
+            for case in report.cases
+            if case.unconfirmed
+        ),
     )
 
 
@@ -75,7 +96,9 @@ def behaviours_of(report: Report) -> tuple[Behaviour, ...]:
             failures[case.tag].append(case.outcome)
     # A tag without points, such as a whole program's transcript, only echoes the others.
     costly = {case.tag for case in report.cases if case.tag in failures and case.max_score}
-    for tag, failed in failures.items():
+    for tag, all_failed in failures.items():
+        # A misspelt prompt must not split the group of a wrong result.
+        failed = [case for case in all_failed if case.signature != _WORDING_ONLY] or all_failed
         if costly and tag not in costly:
             continue
         advice = [item for item in report.advice if item.tag == tag]
@@ -93,6 +116,12 @@ def behaviours_of(report: Report) -> tuple[Behaviour, ...]:
 
 def _identity(case: CaseOutcome) -> tuple[str, ...]:
     return case.name, case.verdict.value, case.signature or case.summary
+
+
+def _input_of(case: CaseOutcome) -> str:
+    example = case.example or Example()
+    inputs = (f"{shown.label}: {shown.text}".removeprefix(": ") for shown in example.inputs)
+    return clip("\n".join((*example.earlier_calls, *inputs)), MAX_INPUT_CHARACTERS)
 
 
 def _letter(outcome: CaseOutcome) -> str:

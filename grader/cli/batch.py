@@ -12,7 +12,24 @@ from grader.cli.options import (
     SandboxOption,
     SeedOption,
 )
-from grader.errors import SandboxError, UsageError
+
+NoCacheOption = Annotated[
+    bool, typer.Option("--no-cache", help="Run every submission again, changed or not.")
+]
+RosterOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A table of the class, with extensions and late days."),
+]
+DueOption = Annotated[
+    str | None, typer.Option(metavar="TIME", help='The deadline, as in "2030-03-01 23:59".')
+]
+TimezoneOption = Annotated[
+    str | None, typer.Option(metavar="ZONE", help="The course's time zone, as in America/Chicago.")
+]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster, as in tcp://HOST:8786."),
+]
 
 
 def batch(
@@ -27,59 +44,33 @@ def batch(
     sandbox: SandboxOption = SandboxChoice.auto,
     jobs: JobsOption = None,
     seed: SeedOption = None,
-    no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Run every submission again, changed or not.")
-    ] = False,
+    no_cache: NoCacheOption = False,
     published: Annotated[
-        bool, typer.Option("--published", help="Release hidden feedback into students' reports.")
+        bool,
+        typer.Option(
+            "--published", help="Put totals, marks and released cases in students' reports."
+        ),
     ] = False,
-    roster: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A CSV of the class, with extensions and late days."),
-    ] = None,
-    due: Annotated[
-        str | None, typer.Option(metavar="TIME", help='The deadline, as in "2030-03-01 23:59".')
-    ] = None,
-    timezone: Annotated[
-        str | None,
-        typer.Option(metavar="ZONE", help="The course's time zone, as in America/Chicago."),
-    ] = None,
-    scheduler: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster, as in tcp://HOST:8786."),
-    ] = None,
+    roster: RosterOption = None,
+    due: DueOption = None,
+    timezone: TimezoneOption = None,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Grade a class, and write its dashboard and grades."""
-    import signal
+    from grader.batch.command import BatchCommand
+    from grader.cli.batch_command import run_command
 
-    from grader.assignment.loader import load_assignment
-    from grader.batch.progress import Display
-    from grader.batch.run import BatchOptions, run_batch
-    from grader.cli.batch_report import print_batch_report
-    from grader.gradebook.lateness import parse_deadline
-    from grader.gradebook.roster import read_roster
-    from grader.records.report import Status
-
-    if timezone is not None and due is None:
-        raise UsageError("--timezone has no effect without --due. Give both, or neither.")
-    options = BatchOptions(
+    command = BatchCommand(
+        assignment=assignment,
+        source=str(source),
+        roster=None if roster is None else str(roster),
+        argument=assignment,
         sandbox=sandbox.value,
         seed=seed,
         jobs=jobs,
-        use_cache=not no_cache,
         published=published,
+        due=due,
+        timezone=timezone,
         scheduler=scheduler,
-        roster=None if roster is None else read_roster(roster),
-        deadline=None if due is None else parse_deadline(due, timezone),
     )
-    display = Display()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        result = run_batch(load_assignment(assignment), source, out, options, display)
-    except KeyboardInterrupt:
-        again = "The same command without --no-cache" if no_cache else "The same command"
-        display.say(f"Stopped. Finished submissions are kept. {again} resumes.")
-        raise
-    print_batch_report(result)
-    if result.count(Status.ERROR):
-        raise typer.Exit(SandboxError.exit_status)
+    run_command(command, out, use_cache=not no_cache)

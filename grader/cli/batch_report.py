@@ -10,10 +10,11 @@ from rich.console import Console
 from rich.text import Text
 
 from grader.basics.text import count_of, format_points, printable
-from grader.batch.attention import Concern
+from grader.batch.attention import CONFIRM_REMEDY, Concern
 from grader.batch.regrade import Move
 from grader.batch.result import ClassResult
 from grader.records.report import Status
+from grader.render.workflow_commands import defused
 
 LINES_LISTED = 10
 CASES_LISTED = 2
@@ -29,7 +30,7 @@ def print_batch_report(result: ClassResult, console: Console | None = None) -> N
         if lines:
             console.print()
         for text, style in lines:
-            console.print(Text(printable(text).replace("\n", " "), style), soft_wrap=True)
+            console.print(Text(defused(printable(text).replace("\n", " ")), style), soft_wrap=True)
 
 
 def _notices(result: ClassResult) -> Iterator[Line]:
@@ -53,6 +54,9 @@ def _figures(result: ClassResult) -> Iterator[Line]:
         if len(group.members) > 1:
             what = f"{group.behaviour.title} ({group.behaviour.tag})"
             yield f"  {count_of(len(group.members), 'student')}: {what}", ""
+    if identical := result.record.identical:
+        students = count_of(sum(map(len, identical)), "student")
+        yield f"  {students} handed in the same code as another: see the dashboard.", ""
     if suspect := [rate.name for rate in result.rates if rate.suspect]:
         cases = count_of(len(suspect), "case")
         yield f'  Nearly everyone fails {cases}, such as "{suspect[0]}".', "yellow"
@@ -63,10 +67,16 @@ def _queue(result: ClassResult) -> Iterator[Line]:
     if counts:
         kinds = ", ".join(f"{concern.value.lower()}: {n:,}" for concern, n in counts.items())
         yield f"Needs a human ({kinds})", "bold"
-    for item in result.queue[:LINES_LISTED]:
+    for case in result.unconfirmed[:LINES_LISTED]:
+        hit = count_of(len(case.members), "student")
+        given = f" Its smallest failing input is {case.smallest_input}" * bool(case.smallest_input)
+        yield f'  The guessed case "{case.name}" took points from {hit}.{given}', "yellow"
+    if result.unconfirmed:
+        yield f"  Those totals wait. {CONFIRM_REMEDY}", "yellow"
+    for item in result.student_queue[:LINES_LISTED]:
         style = "red" if item.concern is Concern.ERROR else ""
         yield f"  {item.student.id}: {item.concern.value}. {item.reason}", style
-    yield from _more(len(result.queue), "on the dashboard")
+    yield from _more(len(result.student_queue), "on the dashboard")
     if counts[Concern.ERROR]:
         yield "  An error has no score. The same command tries those submissions again.", "red"
 
@@ -99,7 +109,8 @@ def _places(result: ClassResult) -> Iterator[Line]:
     report = Path(root, "students", "ID", "report.html")
     yield f"Hand back  {report} (all other files are for staff)", ""
     if result.unmarked:
-        yield f"Mark       {root / 'marks.csv'} ({result.unmarked:,} unmarked)", ""
+        how = f"grader mark {shlex.quote(str(root))}, or {root / 'marks.csv'}"
+        yield f"Mark       {how} ({result.unmarked:,} unmarked)", ""
     yield f"Export     grader export {shlex.quote(str(root))} --to canvas|moodle FILE.csv", ""
 
 

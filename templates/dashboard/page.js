@@ -8,12 +8,18 @@ const filterChip = document.getElementById("filter");
 const showAll = document.getElementById("show-all");
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
+const filterButtons = [...document.querySelectorAll("button[data-label]")];
 const students = [...table.tBodies[0].rows].map((row, position) => ({ row, position, text: null }));
-let filter = null;
-let rowLimit = Number(table.dataset.firstRows);
+const firstRows = Number(table.dataset.firstRows);
+// Kept in the browser's history, so that Back returns to it. `filter` and `column` are positions.
+let view = { search: "", filter: -1, column: -1, direction: 1, all: false };
+
+// Letters that Unicode does not take apart into a plain one and an accent.
+const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
 
 function folded(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const bare = text.normalize("NFKD").replace(/[\p{M}'’]/gu, "").toLowerCase();
+  return bare.replace(/[^\0-~]/g, (letter) => PLAIN[letter] ?? letter);
 }
 
 function searchText({ cells, dataset }) {
@@ -23,28 +29,36 @@ function searchText({ cells, dataset }) {
   return folded([link.textContent, id, dataset.also, cells[1].textContent, mistakes].join(" "));
 }
 
-function draw() {
-  const words = folded(search.value).split(/\s+/).filter(Boolean);
+function draw(all = view.all) {
+  const words = folded(view.search).split(/[\s,]+/).filter(Boolean);
+  const button = filterButtons[view.filter];
+  const filter = button ? filterOf(button.dataset) : () => true;
   const matching = students.filter(
     (student) =>
-      (!filter || filter(student)) &&
+      filter(student) &&
       words.every((word) => (student.text ??= searchText(student.row)).includes(word)),
   );
-  table.tBodies[0].replaceChildren(...matching.slice(0, rowLimit).map(({ row }) => row));
+  const drawn = all ? matching : matching.slice(0, firstRows);
+  table.tBodies[0].replaceChildren(...drawn.map(({ row }) => row));
   const count = matching.length.toLocaleString("en");
   document.getElementById("shown").textContent =
     `${count} of ${students.length.toLocaleString("en")}`;
-  showAll.hidden = matching.length <= rowLimit;
+  showAll.hidden = drawn.length === matching.length;
   showAll.textContent = `Show all ${count}`;
+  filterChip.hidden = !button;
+  filterChip.textContent = button ? `${button.dataset.label} ✕` : "";
+  if (search.value !== view.search) search.value = view.search;
 }
 
-function sortBy(heading) {
-  const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+function sort() {
+  const { column, direction } = view;
+  students.sort((a, b) => a.position - b.position);
   for (const other of headings) other.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-  const numeric = heading.classList.contains("number");
+  if (!headings[column]) return;
+  headings[column].setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+  const numeric = headings[column].classList.contains("number");
   for (const student of students) {
-    const text = student.row.cells[heading.cellIndex].firstChild.textContent;
+    const text = student.row.cells[column].firstChild.textContent;
     student.key = numeric ? parseFloat(text) : text;
     student.blank = numeric ? Number.isNaN(student.key) : !text;
   }
@@ -53,7 +67,6 @@ function sortBy(heading) {
   students.sort((a, b) =>
     a.blank || b.blank ? a.blank - b.blank : direction * compare(a.key, b.key),
   );
-  draw();
 }
 
 function filterOf({ status, low, high, members, case: position }) {
@@ -69,24 +82,31 @@ function filterOf({ status, low, high, members, case: position }) {
   };
 }
 
-function setFilter(button) {
-  filter = button && filterOf(button.dataset);
-  filterChip.hidden = !button;
-  filterChip.textContent = button ? `${button.dataset.label} ✕` : "";
-  if (button) search.value = "";
+function show(changes, remember = "replaceState") {
+  view = { ...view, ...changes };
+  if ("column" in changes) sort();
   draw();
-  if (button) document.getElementById("students").scrollIntoView();
+  history[remember](view, "");
 }
 
-for (const heading of headings) heading.addEventListener("click", () => sortBy(heading));
-for (const button of document.querySelectorAll("button[data-label]")) {
-  button.addEventListener("click", () => setFilter(button));
-}
-filterChip.addEventListener("click", () => setFilter(null));
-search.addEventListener("input", draw);
-showAll.addEventListener("click", () => {
-  rowLimit = Infinity;
-  draw();
+headings.forEach((heading, column) => {
+  heading.addEventListener("click", () => {
+    show({ column, direction: view.column === column ? -view.direction : 1 });
+  });
 });
-draw();
+filterButtons.forEach((button, filter) => {
+  button.addEventListener("click", () => {
+    show({ filter, search: "" }, "pushState");
+    document.getElementById("students").scrollIntoView();
+  });
+});
+filterChip.addEventListener("click", () => show({ filter: -1 }));
+search.addEventListener("input", () => show({ search: search.value }));
+showAll.addEventListener("click", () => show({ all: true }));
+// A jump to a section makes an entry with no state, which then takes the present view.
+addEventListener("popstate", (event) => show(event.state ?? {}));
+addEventListener("beforeprint", () => draw(true));
+addEventListener("afterprint", () => draw());
+show(history.state ?? {});
 for (const { row } of students) row.hidden = false;
+{% include "report/print.js" %}

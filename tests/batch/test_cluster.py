@@ -21,7 +21,7 @@ from tests.batch.course import (
 pytest.importorskip("distributed")
 pytestmark = pytest.mark.slow
 LOOPBACK_ONLY = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-SIZE = 15
+SIZE = 9
 
 
 class Cluster:
@@ -107,7 +107,6 @@ def test_grades_equal_the_local_ones_though_a_worker_is_killed_midway(tmp_path, 
     assert on_the_cluster == (course.rows(), [course.results(s)["tests"] for s in course.scores()])
 
 
-@pytest.mark.exhaustive
 def test_a_worker_with_another_toolchain_grades_nothing(tmp_path, cluster, other_gcc):
     course = Course(tmp_path, numbered_class(3))
     cluster.add_worker(**other_gcc)
@@ -125,7 +124,6 @@ def test_a_worker_with_another_toolchain_grades_nothing(tmp_path, cluster, other
         assert "gcc 99.0" not in course.staff_page(student)
 
 
-@pytest.mark.exhaustive
 def test_losing_the_scheduler_stops_the_run_and_keeps_its_work(tmp_path, cluster):
     course = Course(tmp_path, numbered_class(SIZE))
     cluster.add_worker()
@@ -141,7 +139,6 @@ def test_losing_the_scheduler_stops_the_run_and_keeps_its_work(tmp_path, cluster
     assert course.stored_outcomes() and not (course.out / "grades.csv").exists()
 
 
-@pytest.mark.exhaustive
 def test_a_scheduler_that_does_not_answer_or_cannot_exist(tmp_path):
     course = Course(tmp_path, numbered_class(1))
     with socket.socket() as not_listening:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.batch.graded import GradedBatch
 from tests.batch.course import CENTURY_MISSED, HIDDEN_INPUT, NOT_C, RIGHT, Course
 from tests.intake.layouts import lay_out, write_roster
 from tests.support import run_grader
@@ -50,6 +51,21 @@ def test_identical_work_runs_once_and_keeps_its_own_notes(graded):
     assert len(graded.stored_outcomes()) == 3
     assert "byte-order mark" in graded.report("right-with-bom")
     assert "byte-order mark" not in graded.report("right")
+
+
+def test_a_students_text_issues_no_workflow_command(tmp_path):
+    forged = {"::error::forged": f"#error ##[error]forged\n{RIGHT}"}
+    run = Course(tmp_path, forged).grade()
+    assert "forged" in run.stdout
+    assert "##[" not in run.stdout + run.stderr
+    assert not [row for row in run.stdout.splitlines() if row.strip().startswith("::")]
+
+
+def test_identical_work_is_named_on_the_dashboard(graded):
+    batch = GradedBatch(graded.out)
+    [positions] = batch.record.identical
+    assert {batch.students[n].id for n in positions} == {"right", "right-with-bom", MARKUP_ID}
+    assert "3 students handed in the same code" in graded.run.stdout
 
 
 def test_a_students_report_holds_no_hidden_input_and_nobody_else(graded):

@@ -25,9 +25,10 @@ CROWD = 520
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    students = {f"crowd-{n}": varied(CENTURY_MISSED, n % 2) for n in range(CROWD)}
+    students = {f"crowd-{n}": varied(CENTURY_MISSED, n % 2) for n in range(CROWD - 1)}
     students |= {
         "Zoë": RIGHT,
+        "Łucja Sørensen": CENTURY_MISSED,
         MARKUP_ID: RIGHT,
         "february-1": varied(LONG_FEBRUARY, 1),
         "february-2": varied(LONG_FEBRUARY, 2),
@@ -136,3 +137,48 @@ def test_it_is_legible_and_fits_a_phone(page, scheme):
     page.evaluate(OPEN_ALL)
     assert page.evaluate(WEAKEST_CONTRAST) >= 4.5
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+@pytest.mark.parametrize("typed", ["Sorensen, Lucja", "sørensen,łucja", "ŁUCJA"])
+def test_search_takes_a_name_in_any_order_and_spelling(page, typed):
+    page.fill("#search", typed)
+    assert names(page) == ["Łucja Sørensen"]
+
+
+def test_back_returns_to_the_same_filter_search_and_order(page):
+    page.locator('.counts [data-status="graded"]').click()
+    page.fill("#search", "february-")
+    page.get_by_title("Sort by Student").dblclick()
+    page.get_by_role("link", name="Students", exact=True).click()
+    listed = ["february-other", "february-2", "february-1"]
+    assert names(page) == listed
+    page.locator(".roll").get_by_role("link", name="february-2").click()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(245, 246, 248)")
+    expect(page.get_by_role("button", name="Copy").first).to_be_visible()
+    page.go_back()
+    expect(page.locator(".roll td:first-child > a")).to_have_text(listed)
+    expect(page.locator("#search")).to_have_value("february-")
+    expect(page.locator("#filter")).to_contain_text("Graded")
+
+
+def test_the_page_that_the_queue_links_to_gives_the_reason(page):
+    page.locator(".queue").get_by_role("link", name="typo").click()
+    expect(page.locator(".notice").first).to_contain_text("Zero: It does not compile")
+
+
+def test_a_phone_shows_the_score_and_the_total(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    for heading in ("Score", "Total"):
+        box = page.get_by_title(f"Sort by {heading}").bounding_box()
+        assert box["x"] + box["width"] <= 360
+
+
+def test_paper_gets_every_row_column_section_and_bar(page):
+    page.set_viewport_size({"width": 700, "height": 1000})
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert len(names(page)) == CROWD + 7
+    assert page.locator("details:not([open])").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 700
+    expect(page.get_by_title("Sort by Mistakes")).to_be_visible()
+    expect(page.locator(".column").first).to_have_css("print-color-adjust", "exact")

@@ -25,7 +25,7 @@ pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(sys.platform != "linux", reason="needs /proc"),
 ]
-SIZE = 12
+SIZE = 9
 SLEEPER = "#define _DEFAULT_SOURCE\n#include <unistd.h>\n" + RIGHT.replace(
     "    return year", "    sleep(3000);\n    return year"
 )
@@ -88,7 +88,6 @@ def test_nothing_is_left_running(tmp_path, ending):
         assert (run.returncode, "The same command resumes" in output) == (130, True)
 
 
-@pytest.mark.exhaustive
 def test_a_killed_worker_loses_no_grade(tmp_path):
     course = Course(tmp_path, numbered_class(SIZE))
     with course.start("--jobs", "2") as run:

@@ -93,3 +93,8 @@ def test_full_marks_have_a_bin_of_their_own():
 )
 def test_a_case_is_suspect_when_nearly_all_of_enough_students_fail(passed, failed, suspect):
     assert CaseRate(0, "part", "case", 1, True, passed, failed).suspect is suspect
+
+
+def test_a_move_counts_partial_credit():
+    [move] = moves(score=7, shares=(("hard", 0.5),))
+    assert (move.causes, move.cases) == (("the cases were run again",), (CaseMove("hard", 0, 3),))

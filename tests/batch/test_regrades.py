@@ -1,14 +1,26 @@
+import os
 import shutil
 
 import pytest
 
+from grader.batch.graded import GradedBatch
 from tests.batch.course import CENTURY_MISSED, LONG_FEBRUARY, NOT_C, RIGHT, Course
+from tests.support import run_grader
+
+STUDENTS = {"right": RIGHT, "century-missed": CENTURY_MISSED}
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("first-run"), STUDENTS)
+    course.grade()
+    return course.out
 
 
 @pytest.fixture
-def course(tmp_path):
-    course = Course(tmp_path, {"right": RIGHT, "century-missed": CENTURY_MISSED})
-    course.grade()
+def course(tmp_path, first_run):
+    course = Course(tmp_path, STUDENTS)
+    shutil.copytree(first_run, course.out)
     return course
 
 
@@ -78,15 +90,28 @@ def test_no_page_of_a_departed_student_survives(course):
 
 @pytest.mark.slow
 def test_what_is_damaged_or_deleted_is_made_again(course):
+    course.grade()
     damaged = course.stored_outcomes()[0]
     damaged.write_bytes(damaged.read_bytes()[:-9])
-    (course.out / "students/right/report.html").write_text("")
+    made = [
+        *course.out.glob("st*/**/*.*"),
+        *course.out.glob("records/**/*.gz"),
+        *(course.out / name for name in ("index.html", "batch.json", "records/command.json")),
+    ]
+    pages = {path: path.read_bytes() for path in made if "records" not in path.parts}
+    for path in (*made, *course.out.glob(".state/highlighted/*")):
+        os.truncate(path, path.stat().st_size // 2)
     (course.out / "staff/century-missed.html").unlink()
     (course.out / ".state/standings.json").write_text("{")
     assert ": 1 to run" in course.grade().stderr
     assert course.scores() == {"right": "20", "century-missed": "14"}
-    assert "February" in course.report("right")
-    assert "centuries" in course.staff_page("century-missed")
+    assert {path: path.read_bytes() for path in pages} == pages
+
+    for name in ("gradebook.json", ".state/stamps.json", "students/right/results.json"):
+        (course.out / name).write_bytes(b"\0" * (course.out / name).stat().st_size)
+    run_grader("regrade", course.out).check_returncode()
+    assert {path: path.read_bytes() for path in pages} == pages
+    assert GradedBatch(course.out).final_report("right").report.score == 20
 
 
 @pytest.mark.slow
@@ -103,3 +128,59 @@ def test_an_override_takes_a_zero_out_of_the_queue(course):
     run = course.grade()
     assert "Needs a human" not in run.stdout
     assert "typo: 0 → 12 (an override)" in run.stdout
+
+
+@pytest.mark.slow
+def test_regrade_repeats_the_options_from_anywhere_and_takes_new_ones(course, tmp_path):
+    (tmp_path / "roster.csv").write_text("login,submitted\nright,2030-03-02 12:00\n")
+    options = ("--roster", "roster.csv", "--due", "2030-03-01 23:59", "--timezone", "UTC")
+    run_grader("batch", "dates", "class", "--out", "out", "--published", *options, cwd=tmp_path)
+    course.edit("points: 4\n", "points: 9\n")
+    course.edit("points: 6\n", "points: 1\n")
+
+    run = run_grader("regrade", ".", cwd=course.out)
+    assert "14 → 19" in run.stdout and "--timezone UTC --published" in run.stderr
+    assert course.rows()["right"]["days_late"] == "1"
+    assert "grader check dates --only centuries" in course.report("century-missed")
+
+    run_grader("regrade", course.out, "--no-published", "--due", "2030-02-28 23:59")
+    run_grader("regrade", course.out).check_returncode()
+    assert course.rows()["right"]["days_late"] == "2"
+    assert "centuries" not in course.report("century-missed")
+
+
+@pytest.mark.slow
+def test_regrade_of_a_copied_course_reads_the_copy(course):
+    course.hand_in("right", LONG_FEBRUARY)
+    run_grader("regrade", course.out).check_returncode()
+    assert course.scores()["right"] == "10"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [("{", "once more"), ('{"format": 2}', "Upgrade grader")]
+)
+def test_regrade_refuses_what_it_cannot_repeat(course, content, message):
+    (course.out / "records/command.json").write_text(content)
+    run = run_grader("regrade", course.out)
+    assert (run.returncode, message in run.stderr) == (2, True)
+    assert "is not a batch" in run_grader("regrade", course.source).stderr
+
+
+@pytest.mark.slow
+def test_totals_wait_for_a_guessed_case_until_it_is_confirmed(course):
+    course.edit("points: 7\n", "points: 7\n        guessed: true\n")
+    course.edit("manual_points: 5", "manual_points: 0")
+    course.hand_in("long-february", LONG_FEBRUARY)
+    course.hand_in("typo", NOT_C)
+    run = course.grade()
+    assert 'The guessed case "any month" took points from 1 student' in run.stdout
+    assert "smallest failing input is month: 2" in run.stdout
+    assert "“any month” took points from 1 student" in (course.out / "index.html").read_text()
+    assert "whose inputs are a guess" in course.staff_page("long-february")
+    totals = {"right": "20", "century-missed": "14", "typo": "0", "long-february": ""}
+    assert {student: row["total"] for student, row in course.rows().items()} == totals
+
+    course.edit("format: 1", "format: 1\nguesses_confirmed: true")
+    run = course.grade()
+    assert ": 0 to run" in run.stderr and "guessed" not in run.stdout
+    assert course.rows()["long-february"]["total"] == "10"

@@ -1,0 +1,58 @@
+"""Running a batch from the command line, for `grader batch` and `grader regrade`."""
+
+import signal
+from dataclasses import replace
+from pathlib import Path
+
+import typer
+
+from grader.assignment.loader import load_assignment
+from grader.batch.command import BatchCommand
+from grader.batch.progress import Display
+from grader.batch.run import BatchOptions, run_batch
+from grader.cli.batch_report import print_batch_report
+from grader.errors import SandboxError, UsageError
+from grader.gradebook.lateness import parse_deadline
+from grader.gradebook.roster import read_roster
+from grader.records.report import Status
+
+
+def run_command(command: BatchCommand, out: Path, *, use_cache: bool) -> None:
+    if command.timezone is not None and command.due is None:
+        raise UsageError("--timezone has no effect without --due. Give both, or neither.")
+    roster = None if command.roster is None else read_roster(Path(command.roster))
+    deadline = None if command.due is None else parse_deadline(command.due, command.timezone)
+    assignment = replace(load_assignment(command.assignment), argument=command.argument)
+    named = Path(command.assignment).resolve()
+    options = BatchOptions(
+        sandbox=command.sandbox,
+        seed=command.seed,
+        jobs=command.jobs,
+        use_cache=use_cache,
+        published=command.published,
+        scheduler=command.scheduler,
+        roster=roster,
+        deadline=deadline,
+        command=replace(
+            command,
+            # Otherwise it is the name of a built-in assignment.
+            assignment=(
+                str(assignment.folder)
+                if assignment.folder == (named.parent if named.is_file() else named)
+                else command.assignment
+            ),
+            source=str(Path(command.source).resolve()),
+            roster=command.roster and str(Path(command.roster).resolve()),
+        ),
+    )
+    display = Display()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        result = run_batch(assignment, Path(command.source), out, options, display)
+    except KeyboardInterrupt:
+        again = "The same command" if use_cache else "The same command without --no-cache"
+        display.say(f"Stopped. Finished submissions are kept. {again} resumes.")
+        raise
+    print_batch_report(result)
+    if result.count(Status.ERROR):
+        raise typer.Exit(SandboxError.exit_status)
