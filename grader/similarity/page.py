@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
+from html import escape
 from itertools import islice
 from math import log
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from grader import __version__
 from grader.basics.text import printable
 from grader.records.outcome import TextFile
-from grader.render.highlight import highlight
+from grader.render.highlight import MAX_LINE_CHARACTERS, highlight
 from grader.render.jinja import script_hash, template
 from grader.similarity.comparison import ClassComparison, ScoredPair
 from grader.similarity.evidence import EvidenceFinder, PairEvidence
@@ -87,10 +88,16 @@ def _set_data(comparison: ClassComparison, place: int) -> dict[str, Any]:
     return {
         "names": [*sources.names, *sources.ids],
         "files": [
-            {"name": printable(name), "lines": highlight(TextFile(name, printable(text)))}
+            {"name": printable(name), "lines": _html_lines(name, printable(text))}
             for name, text in sorted(comparison.starter.own_files(sources).items())
         ],
     }
+
+
+def _html_lines(name: str, text: str) -> list[str]:
+    """Whole, where the highlighter would cut one short: a copy may be all on one line."""
+    lines = zip(text.split("\n"), highlight(TextFile(name, text)), strict=False)
+    return [escape(line) if len(line) > MAX_LINE_CHARACTERS else html for line, html in lines]
 
 
 def _pair_data(comparison: ClassComparison, evidence: PairEvidence) -> dict[str, Any]:

@@ -64,8 +64,8 @@ def run_similarity(
         notes += archive.notes
     if len(sets) < 2:
         raise UsageError(
-            f"{source} holds only one submission, so there is nothing to compare. Give the "
-            "folder or zip of the whole class, or add --archive."
+            f"{source} holds fewer than two submissions, so there is nothing to compare. Give "
+            "the folder or zip of the whole class, or add --archive."
         )
     starter = Starter(_merged([*given, read.starter, _files_of_most(read.sets)]))
     with display.meter("Reading", len(sets)) as reading:

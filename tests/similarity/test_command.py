@@ -108,7 +108,7 @@ def test_of_an_assignment_only_the_starter_is_set_aside(tmp_path):
     ("source", "out", "options", "message"),
     [
         ("absent", "out", {}, "does not exist"),
-        ("one", "out", {}, "only one submission"),
+        ("one", "out", {}, "fewer than two submissions"),
         ("class", "class", {}, "is SOURCE itself"),
         ("class", "site/index.html", {}, "is a file"),
         ("class", "site", {}, "was not written by `grader similar`"),

@@ -47,6 +47,12 @@ def test_code_that_does_not_parse_is_compared(tmp_path, name, old, new):
     assert "1 submission compared although the code does not fully parse" in found.page
 
 
+def test_a_copy_on_one_line_is_found_and_shown_whole(tmp_path):
+    found = compare(tmp_path, independent(8) | {"t": " ".join(work(3).split()) + " int the_end;"})
+    assert found.leads == {("s03", "t")}
+    assert "the_end" in found.page
+
+
 def test_those_who_copy_together_form_a_cluster(tmp_path):
     ring = {f"t{n}": work(3, disguise=n) for n in (1, 2, 3)} | {"u": work(5, disguise=1)}
     found = compare(tmp_path, independent(12) | ring)

@@ -137,6 +137,11 @@ def test_functions_may_be_reordered_and_moved_to_other_files():
     assert features({"one.py": area + show}) == features(split)
 
 
+def test_the_fields_and_methods_of_a_python_class_may_be_renamed():
+    text = "class A:\n  {0}: int\n  def {1}(s):\n    s.{2} = s.{0}\n    return s.{1}()\n"
+    assert features({"a.py": text.format(*"xyz")}) == features({"a.py": text.format(*"uvw")})
+
+
 def test_methods_may_be_defined_outside_their_class():
     inside = "class A { int n; public: A(int k) : n(k) {} int twice() { return this->n * 2; } };"
     outside = "class B { int m; public: B(int); int f(); };\n"

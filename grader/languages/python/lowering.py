@@ -47,8 +47,13 @@ def _parser() -> Parser:
 
 
 class _PythonLowering(PythonExpressionLowering):
+    def in_class(self) -> bool:
+        return self.parent is not None and self.parent.expression == (CLASS,)
+
     def assignment(self, node: Node) -> None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        if left is not None and self.in_class():
+            self.declare_member(self.text(left))
         if left is None or right is None:
             return
         if right.type == "assignment":
@@ -119,8 +124,7 @@ class _PythonLowering(PythonExpressionLowering):
         if title is None:
             return
         name = self.declare(self.text(title))
-        in_class = self.parent is not None and self.parent.expression == (CLASS,)
-        if in_class:
+        if self.in_class():
             self.declare_member(name.spelling)
         with self.scope():
             is_class = node.type == "class_definition"
