@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.assignment.model import Assignment
-from grader.batch.store import pack
+from grader.batch.earlier import EarlierRun
+from grader.batch.store import pack, unpack
+from grader.engine.build_cache import BuildPolicy, trim_builds
 from grader.engine.grader import Grader
 from grader.errors import SandboxError
 from grader.languages.registry import select_submission
@@ -24,6 +26,8 @@ class WorkerSettings:
     seed: int
     fingerprint: str
     toolchain: Toolchain
+    builds: BuildPolicy = "discard"
+    earlier: EarlierRun | None = None
 
 
 class Examiner:
@@ -41,7 +45,11 @@ class Examiner:
         return Examiner, (self._settings,)
 
     def __call__(self, submission: Submission) -> bytes:
-        outcome = self._own_grader().examine(submission, overlap=False)
+        grader, earlier = self._own_grader(), self._settings.earlier
+        if earlier and (packed := earlier.outcomes.get(submission.digest)):
+            outcome = grader.reexamine(submission, unpack(packed), earlier.revision)
+        else:
+            outcome = grader.examine(submission, overlap=False)
         if outcome.problem is not None and outcome.problem.kind == "error":
             raise SandboxError(outcome.problem.message)
         return pack(outcome)
@@ -50,6 +58,7 @@ class Examiner:
         """Wait until all that this process started in the sandbox is removed."""
         if self._sandbox is not None:
             self._sandbox.close()
+        trim_builds()
 
     @cached_property
     def probe(self) -> Submission:
@@ -74,7 +83,7 @@ class Examiner:
 
 
 def _grader_like(settings: WorkerSettings, sandbox: Sandbox) -> Grader:
-    grader = Grader(settings.assignment, sandbox, settings.seed)
+    grader = Grader(settings.assignment, sandbox, settings.seed, builds=settings.builds)
     if grader.toolchain != settings.toolchain:
         ours, theirs = set(grader.toolchain.versions), set(settings.toolchain.versions)
         raise SandboxError(

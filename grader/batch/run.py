@@ -14,6 +14,7 @@ from grader.batch.class_list import ClassList, read_class
 from grader.batch.cluster_pool import ClusterPool
 from grader.batch.command import BatchCommand, remember_command
 from grader.batch.dashboard import dashboard_html
+from grader.batch.earlier import EarlierRun, earlier_run, forget_older_runs, record_plan
 from grader.batch.examination import examine_all
 from grader.batch.examiner import Examiner, WorkerSettings
 from grader.batch.folder import BatchFolder, claim_folder
@@ -28,6 +29,7 @@ from grader.batch.result import ClassResult
 from grader.batch.scorer import Scorer, StudentSubmission
 from grader.batch.store import OutcomeStore
 from grader.batch.summary import Summary
+from grader.engine.build_cache import BuildPolicy
 from grader.engine.grader import Grader
 from grader.errors import SandboxError
 from grader.gradebook.book import write_gradebook
@@ -85,7 +87,8 @@ class _Run:
         self._options = options
         self._display = display
         self._jobs = options.jobs or usable_cores()
-        self._grader = grader = Grader(assignment, sandbox, options.seed)
+        self._builds: BuildPolicy = "reuse" if options.use_cache else "store"
+        self._grader = grader = Grader(assignment, sandbox, options.seed, builds=self._builds)
         self._assignment = grader.assignment
         self._store = OutcomeStore(folder.outcomes, grader.fingerprint)
         blank = Outcome(grader.seed, toolchain=grader.toolchain)
@@ -104,6 +107,12 @@ class _Run:
             for digest, submission in distinct.items()
             if not (self._options.use_cache and self._store.holds(digest))
         }
+        outcomes, plan = self._folder.outcomes, self._grader.plan
+        earlier = earlier_run(outcomes, plan, wanted) if self._options.use_cache else None
+        record_plan(outcomes, self._grader.fingerprint, plan)
+        if earlier:
+            earlier.carry_over(self._store)
+            wanted = {key: each for key, each in wanted.items() if not self._store.holds(key)}
         for notice in _toolchain_notices(self._grader.toolchain):
             self._display.warn(f"{notice.title}. {notice.text}")
         self._display.say(
@@ -111,7 +120,7 @@ class _Run:
             f"{count_of(len(distinct), 'distinct submission')}: {len(wanted):,} to run "
             f"(sandbox: {self._sandbox.name}), {len(distinct) - len(wanted):,} already done."
         )
-        faults = self._examine_anew(list(wanted.values())) if wanted else {}
+        faults = self._examine_anew(list(wanted.values()), earlier) if wanted else {}
         return [
             replace(work, problem=Problem("error", faults[work.digest].message))
             if work.problem is None and work.digest in faults
@@ -119,7 +128,9 @@ class _Run:
             for work in class_list.works
         ]
 
-    def _examine_anew(self, submissions: list[Submission]) -> dict[str, TaskFault]:
+    def _examine_anew(
+        self, submissions: list[Submission], earlier: EarlierRun | None
+    ) -> dict[str, TaskFault]:
         grader = self._grader
         # Here, so that an author's mistake is told once, and forked workers share the cases.
         grader.prepare()
@@ -129,6 +140,8 @@ class _Run:
             grader.seed,
             grader.fingerprint,
             grader.toolchain,
+            self._builds,
+            earlier,
         )
         examiner = Examiner(settings, grader, self._sandbox)
         with (
@@ -181,6 +194,7 @@ class _Run:
         book = write_gradebook(self._folder.root, assignment, entries, self._options.deadline)
         write_class_record(self._folder, record)
         self._reports.keep_only({summary.report_key for summary in summaries})
+        forget_older_runs(self._folder.outcomes, grader.fingerprint)
         standings = standings_of(assignment.spec, grader.fingerprint, summaries, book.grades)
         return ClassResult(self._folder, record, book, *record_run(self._folder, standings))
 

@@ -184,3 +184,13 @@ def test_totals_wait_for_a_guessed_case_until_it_is_confirmed(course):
     run = course.grade()
     assert ": 0 to run" in run.stderr and "guessed" not in run.stdout
     assert course.rows()["long-february"]["total"] == "10"
+
+
+@pytest.mark.slow
+def test_a_renamed_case_runs_nothing_and_old_outcomes_do_not_pile_up(course):
+    for old, new in (("centuries", "hundreds"), ("hundreds", "turns of centuries")):
+        course.edit(f"name: {old}", f"name: {new}")
+        assert ": 0 to run" in course.grade().stderr
+    assert len(list(course.out.glob(".state/outcomes/*"))) == 2
+    assert course.scores() == {"right": "20", "century-missed": "14"}
+    assert "turns of centuries" in course.staff_page("century-missed")
