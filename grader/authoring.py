@@ -9,6 +9,10 @@ class OutsideContract(Exception):
     """Raised by a reference for an input about which the assignment promises nothing."""
 
 
+class Throws(Exception):
+    """Raised by a reference where the right answer is an exception of the type that it names."""
+
+
 @dataclass(frozen=True)
 class Alike:
     """Many calls that have one answer, so that the reference is asked once for all of them.

@@ -47,7 +47,7 @@ class Comparison:
 
 def compare_text(match: MatchSpec, where: str, expected: bytes, actual: bytes) -> Comparison:
     """`where` is "output", or the name of a file."""
-    if where != "output" and is_binary(expected):
+    if is_binary(expected) and match.compare not in SEARCHES:
         match = MatchSpec()
     mismatch = first_mismatch(match, expected, actual)
     if mismatch is None:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain, repeat
 from random import Random
 from typing import Any
 
 from grader.answers.comparing import OutputJudge
-from grader.answers.reference import NoAnswer, Reference
+from grader.answers.reference import NoAnswer, Reference, as_answer
 from grader.answers.stated import stated_input, stated_output
 from grader.answers.tables import CallTable, ExpectedRun, Prepared, wording_of
 from grader.assignment.case_spec import CaseSpec, GenerateSpec
@@ -19,7 +20,7 @@ from grader.assignment.values.drawing import draw_inputs, narrowed
 from grader.assignment.values.notation import same_value, text_of
 from grader.assignment.values.rows import Rows
 from grader.assignment.values.shapes import BadValue, Shape, Signature, signatures_of
-from grader.assignment.values.wire import END, decode_values, encode_call, encode_integer
+from grader.assignment.values.wire import END, decode_values, encode_call, encode_integer, thrown_in
 from grader.authoring import Alike, ProgramInput, ProgramOutput
 from grader.basics.text import did_you_mean
 from grader.errors import AssignmentError
@@ -74,6 +75,9 @@ class Preparer:
         with self._modules.blamed(self._place(case)):
             blocks += self._generated_calls(case, case.generate) if case.generate else []
         answers = self._reference.answer_calls([b.first for b in blocks], independent=independent)
+        pins = [(call.throws,) if call.throws else case.throws for call in typed]
+        declared = chain(pins, repeat(case.throws))
+        answers = list(map(as_answer, answers, declared))
         for number, (call, answer) in enumerate(zip(typed, answers, strict=False), 1):
             self._check_call(case, number, call, answer)
         kept = [(b, a) for b, a in zip(blocks, answers, strict=True) if isinstance(a, bytes)]
@@ -85,8 +89,9 @@ class Preparer:
         return CallTable.of(inputs, expected, len(typed), independent, self._spec.limits)
 
     def runs(self, case: CaseSpec) -> tuple[ExpectedRun, ...]:
-        lenders = [other for other in self._spec.cases if other.name == case.runs_of]
-        runs = tuple(run for owner in (*lenders, case) for run in self._runs_typed_in(owner))
+        runs = tuple(
+            run for owner in (*self._lenders(case), case) for run in self._runs_typed_in(owner)
+        )
         for run in runs:
             if case.facts is not None and run.reading and case.facts not in run.reading.facts:
                 why = run.reading.unreadable.get(case.facts) or (
@@ -145,12 +150,25 @@ class Preparer:
                 raise BadValue(f"its generator yields more than {most:,} items; make it stop")
             yield item
 
+    def _generated_runs(
+        self, case: CaseSpec, generate: GenerateSpec, typed: list[ProgramInput]
+    ) -> list[Any]:
+        if generate.generator is not None:
+            return list(self._generator_items(case, generate, MAX_RUNS))
+        from grader.answers.inputs.contract import generated_runs
+
+        lent = [run.given for lender in self._lenders(case) for run in self._runs_typed_in(lender)]
+        return list(generated_runs(generate, [*lent, *typed], self._random(case)))
+
+    def _lenders(self, case: CaseSpec) -> list[CaseSpec]:
+        return [other for other in self._spec.cases if other.name == case.runs_of]
+
     def _runs_typed_in(self, case: CaseSpec) -> tuple[ExpectedRun, ...]:
         if case.name in self._own_runs:
             return self._own_runs[case.name]
         inputs = [stated_input(self._assignment, run) for run in case.runs]
         with self._modules.blamed(self._place(case)):
-            inputs += self._generator_items(case, case.generate, MAX_RUNS) if case.generate else []
+            inputs += self._generated_runs(case, case.generate, inputs) if case.generate else []
             if not all(isinstance(given, ProgramInput) for given in inputs):
                 raise BadValue("the generator of a program case must yield ProgramInput")
         stated = {n: run for n, run in enumerate(case.runs) if run.states_answer}
@@ -176,6 +194,16 @@ class Preparer:
     ) -> None:
         if isinstance(answer, NoAnswer):
             raise self._error(case, f"call {number} has no answer: {answer.reason}")
+        thrown = thrown_in(answer)
+        if (call.throws and not thrown) or (call.pinned and thrown):
+            says = f"throws {thrown.types[0]}" if thrown else "returns"
+            expects = call.throws or "a value"
+            raise self._error(
+                case,
+                f"call {number} expects {expects}, but the reference {says}; correct one of them",
+            )
+        if thrown:
+            return
         outputs: Mapping[str, Shape] = call.signature.outputs
         try:
             values = dict(zip(outputs, decode_values(outputs.values(), answer), strict=True))

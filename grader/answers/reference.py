@@ -1,13 +1,13 @@
 """Where right answers come from, and the kind of reference that is a Python module."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from grader.assignment.modules import Modules
 from grader.assignment.values.shapes import BadValue, Signature, Value
-from grader.assignment.values.wire import decode_call, encode_values
-from grader.authoring import OutsideContract, ProgramInput, ProgramOutput
+from grader.assignment.values.wire import decode_call, encode_thrown, encode_values, thrown_in
+from grader.authoring import OutsideContract, ProgramInput, ProgramOutput, Throws
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,16 @@ class NoAnswer:
     """The input is outside the contract, or the reference cannot say."""
 
     reason: str
+
+
+def as_answer(reply: bytes | NoAnswer, declared: Collection[str]) -> bytes | NoAnswer:
+    """An exception is an answer only under a name that is declared, or where "any" is."""
+    if isinstance(reply, NoAnswer) or (thrown := thrown_in(reply)) is None:
+        return reply
+    names = [name for name in thrown.types if name in declared or "any" in declared]
+    if not names:
+        return NoAnswer(f"the reference throws {thrown.types[0]}, which `throws` does not name")
+    return encode_thrown(thrown.types[thrown.types.index(names[0]) :])
 
 
 class Reference(Protocol):
@@ -67,7 +77,10 @@ def call(
         inputs = [
             handles.get(v) if k == "handle" else v for k, v in zip(kinds, inputs, strict=True)
         ]
-    returned = function(*inputs)
+    try:
+        returned = function(*inputs)
+    except Throws as thrown:
+        return encode_thrown([str(thrown)])
     if len(shapes) > 1 and not isinstance(returned, tuple | list):
         raise BadValue(f"{signature.name} must return a tuple of: {', '.join(signature.outputs)}")
     outputs = list(returned) if len(shapes) > 1 else [returned][: len(shapes)]

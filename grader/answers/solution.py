@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.answers.reference import NoAnswer
+from grader.answers.reference import NoAnswer, as_answer
 from grader.assignment.model import Assignment
 from grader.assignment.values.rows import Rows
 from grader.authoring import ProgramInput, ProgramOutput
@@ -45,7 +45,10 @@ class SolutionReference:
         if independent:
             # An input must leave room for a slower student, so it gets the short limit at once.
             driver.timed_out_groups.add("solution")
-        answers = self._call_each(driver, rows, independent, strict=False)
+        cases = self._spec.cases
+        declared = {n for c in cases for n in (*c.throws, *(call.throws for call in c.calls)) if n}
+        replies = self._call_each(driver, rows, independent, strict=False)
+        answers = [as_answer(reply, declared) for reply in replies]
         if memory and (checked := memory.strict_driver()):
             answered = [n for n, answer in enumerate(answers) if isinstance(answer, bytes)]
             again = self._call_each(checked, [rows[n] for n in answered], independent, strict=True)

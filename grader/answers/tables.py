@@ -10,7 +10,7 @@ from grader.assignment.case_spec import CaseSpec
 from grader.assignment.spec import AssignmentSpec, LimitsSpec
 from grader.assignment.values.rows import Rows, spread
 from grader.assignment.values.shapes import Signature
-from grader.assignment.values.wire import decode_call, decode_values
+from grader.assignment.values.wire import decode_call, decode_values, thrown_in
 from grader.authoring import ProgramInput, ProgramOutput, Reading
 
 
@@ -51,11 +51,15 @@ class CallTable:
     def answered(self, signatures: Sequence[Signature]) -> Iterator[CaseValues]:
         for row, answer in zip(self.inputs, self.answers, strict=True):
             signature, inputs = decode_call(signatures, row)
-            outputs = decode_values(signature.outputs.values(), answer)
+            thrown = thrown_in(answer)
+            names = ["throws"] if thrown else signature.outputs
+            outputs = (
+                thrown.types[:1] if thrown else decode_values(signature.outputs.values(), answer)
+            )
             yield CaseValues(
                 signature.name,
                 dict(zip(signature.inputs, inputs, strict=True)),
-                dict(zip(signature.outputs, outputs, strict=True)),
+                dict(zip(names, outputs, strict=True)),
             )
 
 

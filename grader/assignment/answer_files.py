@@ -45,6 +45,7 @@ class AnswerPair:
     name: str
     by_role: dict[str, str] = field(default_factory=dict)
     data_files: dict[str, str] = field(default_factory=dict)
+    args: list[str] = field(default_factory=list)
 
 
 def find_pairs(folder: Path) -> list[AnswerPair]:
@@ -72,6 +73,13 @@ def find_pairs(folder: Path) -> list[AnswerPair]:
     for pair in answered:
         inside = f"{pair.name}/"
         pair.data_files = {p.removeprefix(inside): p for p in others if p.startswith(inside)}
+        pair.args = _arguments(folder, pair.by_role)
+        # An argument may name a file that lies beside the test.
+        here = posixpath.dirname(pair.by_role["stdout"])
+        for argument in map(posixpath.normpath, pair.args):
+            beside = posixpath.join(here, argument)
+            if beside in others or beside == pair.by_role.get("stdin"):
+                pair.data_files[argument] = beside
     return answered
 
 
@@ -154,13 +162,7 @@ def _run(folder: Path, given: str, spec: AnswerFilesSpec, pair: AnswerPair) -> d
         if role in files
     }
     data = {name: named(path) for name, path in pair.data_files.items()}
-    run["args"] = _arguments(folder, files)
-    # An argument may name a file that lies beside the test.
-    for argument in run["args"]:
-        beside = posixpath.join(posixpath.dirname(files["stdout"]), argument)
-        plain = re.fullmatch(r"\w[\w.-]{0,200}(/\w[\w.-]{0,200})*", argument)
-        if plain and beside != files["stdout"] and (folder / beside).is_file():
-            data[argument] = named(beside)
+    run["args"] = pair.args
     run["data_files"] = spec.data_files | data
     status = _text(folder / files["status"]).strip() if "status" in files else spec.exit_status
     run |= {"exit_status": status, "binary": spec.binary or None}

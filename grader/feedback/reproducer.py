@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from grader.assignment.model import Assignment
 from grader.assignment.values.notation import text_of
 from grader.assignment.values.shapes import signatures_of
-from grader.assignment.values.wire import decode_call, decode_values
+from grader.assignment.values.wire import decode_call, decode_values, thrown_in
 from grader.basics.lazy import once
 from grader.errors import AssignmentError
 from grader.records.outcome import TextFile
@@ -25,7 +25,7 @@ class Reproducer:
         self._signatures = list(signatures_of(assignment.spec).values())
 
     def files(self, row: bytes, expected: bytes, earlier: Sequence[bytes]) -> tuple[TextFile, ...]:
-        if self._path is None:
+        if self._path is None or thrown_in(expected):
             return ()
         shapes = decode_call(self._signatures, row)[0].outputs
         values = dict(zip(shapes, decode_values(shapes.values(), expected), strict=True))

@@ -8,7 +8,7 @@ from grader.answers.stated import is_binary
 from grader.assignment.values.calls import typed_calls
 from grader.assignment.values.notation import show, text_of
 from grader.assignment.values.shapes import BadValue, Signature, Value
-from grader.assignment.values.wire import decode_call, decode_values
+from grader.assignment.values.wire import decode_call, decode_values, thrown_in
 from grader.authoring import ProgramInput
 from grader.basics.text import clip, count_of, printable
 from grader.judging.trials import CallTrial, differing_outputs
@@ -64,6 +64,10 @@ def call_text(signature: Signature, inputs: Sequence[Value], keep_as: str | None
 
 
 def _outputs(signature: Signature, reply: bytes, differing: Sequence[str]) -> tuple[Shown, ...]:
+    if thrown := thrown_in(reply):
+        return (Shown("throws", clip(printable(thrown.types[0]), 200), differs=bool(differing)),)
+    if not signature.outputs and differing:
+        return (Shown("throws", "nothing", differs=True),)
     try:
         values = decode_values(signature.outputs.values(), reply)
     except BadValue:

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.values.shapes import Signature
-from grader.assignment.values.wire import function_number
+from grader.assignment.values.wire import function_number, thrown_in
 from grader.basics.storage import digest
 from grader.basics.text import count_of
 from grader.judging.case_kind import CaseKind
 from grader.judging.context import Context
 from grader.judging.examples import trial_example
 from grader.judging.trials import CallTrial, judge_job
+from grader.languages.endings import describe_thrown, undefined_name
 from grader.languages.jobs import Job, Leak
-from grader.records.outcome import CaseOutcome, Verdict
+from grader.records.outcome import CaseOutcome, Finding, Verdict
 
 
 class FunctionCases(CaseKind):
@@ -46,6 +47,10 @@ class FunctionCases(CaseKind):
         case, result, number = trial.case, trial.result, trial.failing_call
         memory, leak = self.context.build.memory, result.leak
         findings = memory.leak_findings(self._spec.tag_of(case), leak) if memory and leak else ()
+        if trial.verdict is Verdict.MISSING and (name := undefined_name(result)):
+            finding = Finding("error", f"uses `{name}`, which is not defined")
+            found = self.context.build.listing.at_call(finding, name)
+            findings = (found,) if found.file else ()
         if number is None:
             return CaseOutcome(case.name, trial.verdict, findings=findings)
         signature = self._numbered[function_number(trial.table.inputs[number])]
@@ -79,6 +84,10 @@ def _summary(trial: CallTrial, signature: Signature) -> str:
     total, wrong = len(trial.table.inputs), len(trial.wrong)
     if trial.ending:
         return f"{signature.symbol} {trial.ending}."
+    if wrong and (wanted := thrown_in(trial.table.answers[trial.wrong[0]])):
+        other = thrown_in(trial.result.replies[trial.wrong[0]])
+        instead = describe_thrown(other.types[0]) if other else "returned"
+        return f"{signature.symbol} {instead} where it should throw `{wanted.types[0]}`."
     if wrong and total == 1:
         return f"{signature.symbol} gave a wrong result."
     if wrong:

@@ -12,8 +12,8 @@ from grader.assignment.spec import AssignmentSpec
 from grader.assignment.values.notation import same_value
 from grader.assignment.values.rows import WINDOW_ROWS
 from grader.assignment.values.shapes import BadValue, Signature
-from grader.assignment.values.wire import END, decode_values, function_number
-from grader.languages.endings import describe_job
+from grader.assignment.values.wire import END, THROWN, decode_values, function_number, thrown_in
+from grader.languages.endings import describe_job, describe_thrown
 from grader.languages.jobs import JobEnding, JobResult
 from grader.records.outcome import Verdict
 
@@ -28,10 +28,14 @@ class CallTrial:
     verdict: Verdict
     # How it ended, if badly, as it reads on from the function's name.
     ending: str = ""
+    # The call that it ended badly on, if later calls were still made.
+    threw_at: int | None = None
 
     @property
     def failing_call(self) -> int | None:
         last = len(self.table.inputs) - 1
+        if self.threw_at is not None:
+            return self.threw_at
         if self.ending:
             return min(len(self.result.replies), last)
         if self.wrong:
@@ -55,6 +59,12 @@ def judge_job(
         return CallTrial(
             case, table, result, wrong, Verdict.CRASHED, "overwrote the grader's memory"
         )
+    if wrong and THROWN in result.replies.data:
+        rows = zip(wrong, table.answers.pick(wrong), result.replies.pick(wrong), strict=True)
+        for number, answer, reply in rows:
+            if (thrown := thrown_in(reply)) and not thrown_in(answer):
+                words = describe_thrown(thrown.types[0], thrown.message)
+                return CallTrial(case, table, result, wrong, Verdict.CRASHED, words, number)
     if wrong:
         return CallTrial(case, table, result, wrong, Verdict.WRONG_ANSWER)
     if result.leak and (case.leaks or spec.policies.leaks) == "fail":
@@ -65,6 +75,10 @@ def judge_job(
 def differing_outputs(signature: Signature, expected: bytes, actual: bytes) -> list[str]:
     if expected == actual:
         return []
+    wanted, thrown = thrown_in(expected), thrown_in(actual)
+    if wanted or thrown:
+        is_right = wanted and thrown and wanted.types[0] in thrown.types
+        return [] if is_right else list(signature.outputs) or ["reply"]
     shapes = signature.outputs
     try:
         pairs = zip(*(decode_values(shapes.values(), r) for r in (expected, actual)), strict=True)
@@ -91,7 +105,8 @@ def _wrong_calls(
         if expected != actual:
             wrong.extend(compress(count(start), map(ne, expected.split(END), actual.split(END))))
     called = table.inputs.pick(range(min(table.typed + 1, len(table.inputs))))
-    if not any(signatures[function_number(call)].tolerates_other_bytes for call in called):
+    tolerant = any(signatures[function_number(call)].tolerates_other_bytes for call in called)
+    if not tolerant and THROWN not in answers.data:
         return wrong
     rows = zip(wrong, *(rows.pick(wrong) for rows in (table.inputs, answers, replies)), strict=True)
     return [

@@ -28,3 +28,7 @@ class Listing(ABC):
     @abstractmethod
     def at_definition(self, finding: Finding, function: str) -> Finding:
         """The finding at the heading of this function, or as it is if there is none."""
+
+    def at_call(self, finding: Finding, function: str) -> Finding:
+        """The finding at the first call of this function, or as it is if that is not known."""
+        return finding

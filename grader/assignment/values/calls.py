@@ -20,6 +20,7 @@ class TypedCall:
     keep_as: str | None
     pinned: Mapping[str, Value]
     row: bytes
+    throws: str | None = None
 
 
 def typed_calls(case: CaseSpec, signatures: Mapping[str, Signature]) -> list[TypedCall]:
@@ -50,7 +51,7 @@ def typed_call(
             raise BadValue(f"a case can name at most {MAX_HANDLES} handles")
         slot = _slot(call.keep_as, handles)
     row = encode_call(signature, slots, slot)
-    return TypedCall(signature, inputs, call.keep_as, _pinned(signature, call), row)
+    return TypedCall(signature, inputs, call.keep_as, _pinned(signature, call), row, call.throws)
 
 
 def _slot(name: str, handles: list[str]) -> int:
@@ -76,6 +77,8 @@ def _inputs(signature: Signature, call: CallSpec) -> list[Value]:
 def _pinned(signature: Signature, call: CallSpec) -> dict[str, Value]:
     if "expect" not in call.model_fields_set:
         return {}
+    if call.throws is not None:
+        raise BadValue('give only one of "expect" and "throws"')
     outputs, typed = signature.outputs, call.expect
     if not outputs:
         raise BadValue(f'{signature.name} has no outputs, so there is nothing to "expect"')

@@ -2,22 +2,46 @@
 
 A row is one call (the function's number, then its inputs) or one reply. An integer from 0 to 127
 is one byte, so that millions of rows stay small and are compared as plain bytes. Any other value
-is a tag, text and CLOSE. END closes a row and occurs nowhere else.
+is a tag, text and CLOSE. END closes a row and occurs nowhere else. An exception is a whole reply:
+THROWN, then the names of its type and bases with tabs between, a line with its message, and CLOSE.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from operator import index
 
 from grader.assignment.values.shapes import BadValue, Shape, Signature, Unnamed, Value
 
 END = b"\xff"
+THROWN = b"\x84"
 SMALL_LIMIT = 0x80
 _INTEGER, _FLOAT, _TEXT, _NULL, _ESCAPE, _CLOSE = 0x80, 0x81, 0x82, 0x83, 0xFD, 0xFE
 _TOKEN = re.compile(rb"[\x80-\x82][^\xfe]*\xfe|.", re.DOTALL)
 _RESERVED = re.compile(rb"[\xfd-\xff]")
 _ESCAPED = re.compile(rb"\xfd([\x7d-\x7f])")
 _SMALL = [bytes([number]) for number in range(SMALL_LIMIT)]
+
+
+@dataclass(frozen=True)
+class Thrown:
+    """An exception that left a function."""
+
+    # Its own type first, then those that it derives from.
+    types: tuple[str, ...]
+    message: str = ""
+
+
+def encode_thrown(types: Sequence[str], message: str = "") -> bytes:
+    # UTF-8 never holds a reserved byte.
+    return THROWN + "\t".join(types).encode() + b"\n" + message.encode(errors="replace") + b"\xfe"
+
+
+def thrown_in(reply: bytes) -> Thrown | None:
+    if not reply.startswith(THROWN):
+        return None
+    types, _, message = reply[1:-1].decode(errors="replace").partition("\n")
+    return Thrown(tuple(types.split("\t")), message)
 
 
 def encode_integer(number: int) -> bytes:

@@ -20,3 +20,16 @@ class CListing(Listing):
 
     def at_definition(self, finding: Finding, function: str) -> Finding:
         return self.at_first(finding, rf"\b{re.escape(function)}\s*\([^;{{}}()]*\)\s*\{{")
+
+    def at_call(self, finding: Finding, function: str) -> Finding:
+        """A call is inside braces and, unlike a declaration, follows no type."""
+        own = re.escape(function.partition("(")[0].rpartition("::")[2])
+        for name, text in self.sources.items():
+            code = blanked(text, COMMENTS_AND_LITERALS)
+            for match in re.finditer(rf"(?:\b(\w+)\s+)?\b({own})\s*\(", code):
+                before = code[: match.start(2)]
+                if match[1] in (None, "return", "else", "do") and before.count("{") > before.count(
+                    "}"
+                ):
+                    return self.at(finding, name, before.count("\n") + 1)
+        return finding

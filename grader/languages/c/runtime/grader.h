@@ -20,9 +20,13 @@ extern "C" {
 #define GRADER_LINKAGE
 #endif
 
-#define GRADER_FUNCTION(name)                         \
-    GRADER_LINKAGE void grader_function_##name(void); \
-    GRADER_LINKAGE void grader_function_##name(void)
+#define GRADER_FUNCTION(name)                                               \
+    static void grader_function_##name##_body(void);                        \
+    GRADER_LINKAGE void grader_function_##name(void);                       \
+    GRADER_LINKAGE void grader_function_##name(void) {                      \
+        GRADER_CATCHING(grader_function_##name##_body());                   \
+    }                                                                       \
+    static void grader_function_##name##_body(void)
 
 /* Integers, bools, chars and enums travel as integers. A struct is its members in order. A list
  * is its length and then its items; with a fixed `length` it is the items alone. */
@@ -66,7 +70,55 @@ void grader_fail_allocation(size_t nth);
 /* Whether the allocation chosen last has been reached. */
 int grader_allocation_failed(void);
 
+/* Makes an exception the call's whole reply. In C++, GRADER_FUNCTION does this by itself. */
+void grader_put_thrown(const char *description);
+
 #ifdef __cplusplus
 }
+#endif
+
+#if defined(__cplusplus) && defined(__EXCEPTIONS)
+#include <cxxabi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <new>
+#include <stdexcept>
+#include <typeinfo>
+
+/* Replies the exception that is being handled: its type, its standard bases, and its message. */
+static inline void grader_put_exception(const std::exception *error) {
+    const std::type_info *type = abi::__cxa_current_exception_type();
+    char *name = type ? abi::__cxa_demangle(type->name(), NULL, NULL, NULL) : NULL;
+    char text[1024];
+    int size = snprintf(text, sizeof text, "%.200s", name ? name : "an unknown type");
+    free(name);
+#define GRADER_BASE(base) \
+    if (dynamic_cast<const base *>(error)) size += snprintf(text + size, 32, "\t%s", #base)
+    GRADER_BASE(std::out_of_range);
+    GRADER_BASE(std::invalid_argument);
+    GRADER_BASE(std::length_error);
+    GRADER_BASE(std::domain_error);
+    GRADER_BASE(std::logic_error);
+    GRADER_BASE(std::overflow_error);
+    GRADER_BASE(std::underflow_error);
+    GRADER_BASE(std::range_error);
+    GRADER_BASE(std::runtime_error);
+    GRADER_BASE(std::bad_alloc);
+    GRADER_BASE(std::exception);
+#undef GRADER_BASE
+    snprintf(text + size, 256, "\n%.200s", error ? error->what() : "");
+    grader_put_thrown(text);
+}
+
+#define GRADER_CATCHING(call)               \
+    try {                                   \
+        call;                               \
+    } catch (const std::exception &error) { \
+        grader_put_exception(&error);       \
+    } catch (...) {                         \
+        grader_put_exception(NULL);         \
+    }
+#else
+#define GRADER_CATCHING(call) call
 #endif
 #endif

@@ -1,1 +1,0 @@
-/* Included by targetver.h. It names versions of Windows, which mean nothing here. */

@@ -1,2 +1,0 @@
-/* On Windows this declares exit and system. */
-#include <stdlib.h>

@@ -1,1 +1,0 @@
-/* Names a version of Windows, which means nothing here. */
