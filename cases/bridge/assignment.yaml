@@ -15,8 +15,8 @@ reference:
 
 # The handout dates from Visual C++, so whatever that compiler accepts should build here.
 build:
-  cpp: {compiler: g++, substitutes: [clang++], flags: [-std=gnu++17]}
-  c: {compiler: gcc, substitutes: [clang], flags: [-std=gnu17]}
+  cpp: {compiler: g++, family: gcc, version: 12, substitutes: [clang++], flags: [-std=gnu++17]}
+  c: {compiler: gcc, family: gcc, version: 12, substitutes: [clang], flags: [-std=gnu17]}
   link_flags: [-lm]
   first_year_habits: true
 

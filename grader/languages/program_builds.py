@@ -1,0 +1,35 @@
+"""How a whole program is built when a course does not say."""
+
+from collections.abc import Collection
+from typing import Any
+
+from grader.assignment.suffixes import CPP_UNIT_SUFFIXES
+from grader.languages.file_names import suffix_of
+
+# By a key under `build`: the suffixes of its programs, and that key's value.
+_BUILDS: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {
+    "c": ((".c",), {"compiler": "gcc", "substitutes": ["clang"], "flags": ["-std=gnu17"]}),
+    "cpp": (
+        CPP_UNIT_SUFFIXES,
+        {"compiler": "g++", "substitutes": ["clang++"], "flags": ["-std=gnu++17"]},
+    ),
+}
+
+
+def is_program_source(name: str) -> bool:
+    return any(suffix_of(name) in suffixes for suffixes, _ in _BUILDS.values())
+
+
+def program_build(sources: Collection[str], *, optimised: bool = False) -> dict[str, Any]:
+    """The value of `build` for programs like these sources, or for any if there are none."""
+    used = set(map(suffix_of, sources))
+    build: dict[str, Any] = {
+        key: dict(value)
+        for key, (suffixes, value) in _BUILDS.items()
+        if not sources or used.intersection(suffixes)
+    }
+    if compiled := [value for value in build.values() if "compiler" in value]:
+        for value in compiled:
+            value["flags"] = [*value["flags"], *(["-O2"] if optimised else [])]
+        build["link_flags"] = ["-lm"]
+    return build
