@@ -24,6 +24,8 @@ from grader.similarity.liveness import live_statements
 Features = NDArray[np.int64]
 # A line that is repeated many times is one habit, not many coincidences.
 MAX_REPEATS = 3
+# Of one statement. `a[i]++` holds `a[i]` twice, so nesting it would double the work each time.
+MAX_SUBEXPRESSIONS = 2000
 _OWN_NAME, _IN_PARENT, _NESTING, _SEQUENCE, _FLOW, _ROLE = range(1, 7)
 
 
@@ -159,6 +161,8 @@ class _Hasher:
             # Handed over once, or `a += a` in a chain would double them at each step.
             value.subexpressions, value.uses, value.inlined = [], [], []
             return value.code
+        if len(into.subexpressions) > MAX_SUBEXPRESSIONS:
+            return 0
         operator = _code(expression[0])
         if expression[0] in COMMUTATIVE:
             operands = sorted([self._visit(each, operator, into) for each in expression[1:]])

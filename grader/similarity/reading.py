@@ -132,6 +132,8 @@ def _read_sources(
             size += len(sources[name])
         except Unusable as unusable:
             problems.append(str(unusable))
+    if not problems and not any(text.strip() for text in sources.values()):
+        problems.append(f"There is no code in {listed(sources)}.")
     return sources, problems
 
 

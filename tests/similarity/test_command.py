@@ -75,14 +75,15 @@ def test_two_clones_that_may_be_one_students_are_marked_so(tmp_path):
 def test_what_cannot_be_read_is_listed_and_the_rest_is_compared(tmp_path):
     students = independent(4) | {
         "half": {"main.c": work(3, disguise=1), "scan.c": b"%PDF-1.7"},
+        "blank": "\n",
         "essay": {"answer.docx": b"words"},
         "cut": {"work.zip": zip_bytes({"main.c": work(1)})[:200]},
     }
     found = compare(tmp_path, students)
     assert found.leads == {("half", "s03")}
-    for reason in ("scan.c is a PDF document", "no source file in a known language", "work.zip"):
+    for reason in ("scan.c is a PDF document", "answer.docx", "work.zip", "no code in main.c"):
         assert reason in found.page
-    assert len(found.scores) == 7 * 6 / 2
+    assert len(found.scores) == 8 * 7 / 2
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

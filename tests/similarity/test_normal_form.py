@@ -156,10 +156,12 @@ def test_methods_may_be_defined_outside_their_class():
         ("a.c", "int f(int a) { return " + " + ".join(["a"] * 3000) + "; }"),
         ("a.c", "void f(int a) { " + "if (a) g(); else " * 1000 + "h(); }"),
         ("a.cpp", "void f() { " + "[]() { " * 300 + "g();" + " }();" * 300 + " }"),
+        ("a.c", "void f() { " + "a[" * 39 + "0" + "]++" * 39 + "; }"),
+        ("a.cpp", "void f() { " + "[]() { " * 15 + "g();" + " }() << 1 << 2 << 3 << 4;" * 15 + "}"),
         ("a.py", "print(" + "[" * 3000 + "]" * 3000 + ")"),
         ("a.py", "a0 = g()\n" + "".join(f"a{i + 1} = a{i} + 1\n" for i in range(2000))),
     ],
-    ids=["brackets", "sum", "else if", "lambdas", "lists", "temporaries"],
+    ids=["brackets", "sum", "else if", "lambdas", "increments", "streams", "lists", "temporaries"],
 )
 def test_any_depth_of_nesting_is_read(name, text):
     assert features({name: text})

@@ -47,12 +47,14 @@ class _CLowering(CDeclarationLowering):
         while operator in ("<<", ">>") and stream and self.operator(stream) == operator:
             operands.append(stream.child_by_field_name("right") or stream)
             stream = stream.child_by_field_name("left")
+        first, reads = self.expression(stream), self.reads
         for operand in reversed(operands):
-            shifted = (operator, self.expression(stream), self.expression(operand))
+            self.reads = list(reads)
+            shifted = (operator, first, self.expression(operand))
             self.has_effect = True
             self.emit(shifted, operand)
         if not operands:
-            self.emit(self.expression(node), node)
+            self.emit(first, node)
 
     def assignment_statement(self, node: Node) -> None:
         target, value = self.assigned(node)
@@ -91,13 +93,16 @@ class _CLowering(CDeclarationLowering):
     def switch(self, node: Node) -> None:
         """As the chain of `if` and `else if` that does the same."""
         body, outer = node.child_by_field_name("body"), self.parent
+        subject, reads = self.field(node, "condition"), self.reads
+        self.reads = []
         for case in body.named_children if body else ():
             if case.type != "case_statement":
                 self.statement(case)
                 continue
             label = case.child_by_field_name("value")
             if label is not None:
-                test = operation("==", self.field(node, "condition"), self.expression(label))
+                self.reads = list(reads)
+                test = operation("==", subject, self.expression(label))
                 self.parent = self.emit((BRANCH, without_negation(test)), label)
             for child in case.named_children:
                 if child != label and child.type != "break_statement":
