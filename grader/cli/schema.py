@@ -12,13 +12,15 @@ class YamlFile(str, Enum):
     mistakes = "mistakes"
     patterns = "patterns"
     verdict = "verdict"
+    course = "course"
 
 
 def schema(
     file: Annotated[
         YamlFile,
         typer.Option(
-            "--for", help="assignment.yaml, a file of cases, mistakes or patterns, or verdict.yaml."
+            "--for",
+            help="assignment.yaml, a file of cases, mistakes or patterns, verdict.yaml or a course.",
         ),
     ] = YamlFile.assignment,
     table: Annotated[
@@ -31,6 +33,7 @@ def schema(
     from grader.assignment.schema import schema_text
     from grader.assignment.spec import AssignmentSpec, Mistake, Pattern
     from grader.author_tools.validation.examples import StatedVerdict
+    from grader.course.spec import CourseSpec
 
     records = {
         YamlFile.assignment: AssignmentSpec,
@@ -38,6 +41,7 @@ def schema(
         YamlFile.mistakes: tuple[Mistake, ...],
         YamlFile.patterns: tuple[Pattern, ...],
         YamlFile.verdict: StatedVerdict,
+        YamlFile.course: CourseSpec,
     }
     if table:
         print(key_table({"": AssignmentSpec, "verdict.yaml: ": StatedVerdict}), end="")

@@ -17,8 +17,6 @@ _MISLEADING_ZONES = ("est", "mst")
 class Term:
     """The course whose late days an assignment draws on. It holds rules, and never a balance."""
 
-    # From the batch folder.
-    course_file: str
     # The batch folders beside this one that fall due before it, in order.
     earlier: tuple[str, ...] = ()
     most_per_assignment: int | None = None

@@ -1,7 +1,7 @@
 """The students of a batch: each upload joined to its row of the roster, and those with none."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from grader.basics.text import printable
@@ -41,9 +41,8 @@ def enrol(students: Sequence[Student], roster: Roster | None) -> Enrolled:
     # Those whom the download does not name get an id in the style of those whom it does.
     unnamed = [(i, place) for i, own in places_of.items() if len(own) > 1 for place in own]
     unnamed += [(-1, place) for place in absent]
-    fields = _id_fields(alone)
-    persons = (members[place].listed.person for _, place in unnamed)
-    wanted = (next(filter(None, (getattr(person, f) for f in fields))) for person in persons)
+    name_of = id_style([(student.id, member.listed.person) for student, member in alone])
+    wanted = (members[p].term_id or name_of(members[p].listed.person) for _, p in unnamed)
     ids = dict(zip(unnamed, assign_ids(wanted, (each.id for each in students)), strict=True))
 
     enrolled = []
@@ -77,15 +76,17 @@ def enrol(students: Sequence[Student], roster: Roster | None) -> Enrolled:
     )
 
 
-def _id_fields(pairs: list[tuple[Student, Member]]) -> list[str]:
+def id_style(pairs: Sequence[tuple[str, Person]]) -> Callable[[Person], str]:
+    """Names a person by the field that most of these ids were made from."""
     fields = ["login", "email", "sid", "name", "canvas_id", "moodle_id"]
     uses = Counter(
         field
-        for student, member in pairs
+        for given, person in pairs
         for field in fields
-        if id_key(getattr(member.listed.person, field)) == id_key(student.id)
+        if id_key(getattr(person, field)) == id_key(given)
     )
-    return sorted(fields, key=lambda field: -uses[field])
+    fields.sort(key=lambda field: -uses[field])
+    return lambda person: next(filter(None, (str(getattr(person, field)) for field in fields)))
 
 
 def _filled(student: Student, member: Member) -> Student:

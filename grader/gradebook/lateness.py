@@ -95,8 +95,12 @@ def lateness_of(student: Student, policy: LatePolicy, days_by_hand: int | None) 
         unknown = _unknown(student, policy, remark, counted=balance is not None)
         return replace(unknown, between=(0, MAX_DAYS))
     lateness = replace(_charged(days, balance, policy), between=(days, days))
+    if days and days_by_hand is None and policy.term and not student.term_id:
+        remark = "This upload is of nobody whom the course knows, so its late days are unknown."
+        flag = f"{remark} Correct the roster, or enter days_late."
+        return Lateness(days, flag=flag, unknown=policy.penalty_percent > 0)
     if days and days_by_hand is None and student.extension_doubt:
-        remark = f"{student.extension_doubt} Or enter days_late in marks.csv."
+        remark = f"{student.extension_doubt} Or enter days_late."
         if lateness.share_lost or policy.term:
             held = bool(lateness.share_lost) or lateness.unknown
             return Lateness(days, flag=remark, unknown=held, between=(0, days))
@@ -178,7 +182,7 @@ def _unknown(student: Student, policy: LatePolicy, cause: str, *, counted: bool)
         cause = "The download does not say when it was handed in."
     else:
         return Lateness()
-    remedy = "Enter days_late in marks.csv"
+    remedy = "Enter days_late in `grader mark` or marks.csv"
     if student.extension_days or student.extended_to:
         remedy += ", counted from the class's deadline: their extension is taken off"
     summary = "Your late days are not worked out yet." if policy.term else ""

@@ -12,7 +12,15 @@ from grader.gradebook.people import Listed
 from grader.intake.student import Person, Student
 from grader.records.submission import listed
 
-__all__ = ["Matches", "id_key", "label_of", "match_students", "may_be_a_teams", "own_handles"]
+__all__ = [
+    "Matches",
+    "endings_of",
+    "id_key",
+    "label_of",
+    "match_students",
+    "may_be_a_teams",
+    "own_handles",
+]
 
 MAX_PREFIX_WORDS = 8
 
@@ -26,6 +34,8 @@ class Matches:
     rivals: dict[int, list[int]]
     # The students that are a team's work.
     teams: frozenset[int]
+    # The students that the doubts are about.
+    undecided: frozenset[int]
 
 
 def match_students(students: Sequence[Student], people: Sequence[Listed]) -> Matches:
@@ -47,9 +57,13 @@ def match_students(students: Sequence[Student], people: Sequence[Listed]) -> Mat
                     pairing.rivals.setdefault(place, []).append(index)
     pairing.find_rivals()
     placed = set(pairing.student_of.values()).union(*pairing.rivals.values())
-    doubts = (doubt for index, doubt in pairing.doubts.items() if index not in placed)
+    doubts = {index: doubt for index, doubt in pairing.doubts.items() if index not in placed}
     return Matches(
-        pairing.student_of, tuple(dict.fromkeys(doubts)), pairing.rivals, frozenset(as_teams)
+        pairing.student_of,
+        tuple(dict.fromkeys(doubts.values())),
+        pairing.rivals,
+        frozenset(as_teams),
+        frozenset(doubts),
     )
 
 
@@ -66,7 +80,7 @@ class _Pairing:
         self.student_of: dict[int, int] = {}
         self.doubts: dict[int, str] = {}
         self.rivals: dict[int, list[int]] = {}
-        self.endings = _endings(students)
+        self.endings = endings_of(students)
         self.ways = (*_WAYS, *map(self._by_ending, range(MAX_PREFIX_WORDS)))
 
     def pair(self, indexes: Iterable[int]) -> None:
@@ -204,7 +218,7 @@ def label_of(student: Student) -> str:
     return student.person.name or student.id.removesuffix(suffix)
 
 
-def _endings(students: Sequence[Student]) -> dict[str, list[str]]:
+def endings_of(students: Sequence[Student]) -> dict[str, list[str]]:
     """Each id without a prefix that most of the class has, as clones named `hw3-LOGIN` do."""
     cuts = {
         student.id: [dash.end() for dash in re.finditer(r"[-_]", student.id)]
@@ -236,6 +250,10 @@ def own_handles(student: Student) -> list[str]:
     return [id_key(text) for text in own]
 
 
+def _all_name_keys(each: Listed) -> set[str]:
+    return {key for name in (each.person.name, *each.other_names) for key in name_keys(name)}
+
+
 def _names_with_numbers(name: str, numbers: Iterable[str]) -> list[str]:
     return [f"{key} {id_key(number)}" for key in name_keys(name) for number in numbers if number]
 
@@ -262,5 +280,5 @@ _WAYS: tuple[_Way, ...] = (
         lambda student: _names_with_numbers(label_of(student), [student.person.canvas_id]),
         lambda each: _names_with_numbers(each.person.name, [each.person.sid, *each.aliases]),
     ),
-    (lambda student: name_keys(label_of(student)), lambda each: name_keys(each.person.name)),
+    (lambda student: name_keys(label_of(student)), _all_name_keys),
 )

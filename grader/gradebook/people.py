@@ -39,6 +39,8 @@ class Listed:
     aliases: tuple[str, ...] = ()
     # Moodle's `Participant 77`, in the worksheet's language.
     participant: str = ""
+    # In a course, the names that its downloads have for this person.
+    other_names: tuple[str, ...] = ()
 
 
 def identity_columns(table: Table, worksheet: Worksheet | None) -> dict[str, int | None]:

@@ -24,7 +24,7 @@ def with_balances(policy: LatePolicy, grades_in: Callable[[str], Sequence[Grade]
         # A folder that is gone, or that `grader batch` wrote over, could have cost anyone anything.
         earlier.append(Spending(name, days, (0, 0) if people else (0, MAX_DAYS)))
     percent = policy.penalty_percent if term.penalty_percent is None else term.penalty_percent
-    return replace(policy, penalty_percent=percent, earlier=tuple(earlier))
+    return replace(policy, days_allowed=None, penalty_percent=percent, earlier=tuple(earlier))
 
 
 def by_person(grades: Iterable[Grade]) -> dict[str, list[Grade]]:

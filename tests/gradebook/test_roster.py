@@ -3,7 +3,8 @@ import pytest
 from grader.errors import UsageError
 from grader.gradebook.enrolment import enrol
 from grader.gradebook.roster import read_roster
-from grader.intake.student import Person, Student
+from grader.intake.student import Person
+from tests.gradebook.tables import uploaded
 
 
 @pytest.fixture
@@ -13,10 +14,6 @@ def roster(tmp_path):
         return read_roster(tmp_path / "roster.csv")
 
     return read
-
-
-def uploaded(id, **person):
-    return Student(id, Person(**person), upload=id)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""A term: several assignments, one class, and the late days that they share."""
