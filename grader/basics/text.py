@@ -11,10 +11,16 @@ WESTERN = "cp1252"
 # On a few accented letters many code pages fit about equally well, and this is the usual one.
 # It is taken while it fits at least this share as well as the best.
 WESTERN_SHARE = 0.6
+# What editors and spreadsheets save in. Each rarer one would only be one more wrong answer.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{number}" for number in (*range(1250, 1259), 874, 932, 949, 850, 866)),
+    *("gb18030", "big5", "euc-jp", "koi8-r", "iso8859-2", "mac-roman"),
+)
 _ENCODING_NAMES = {
     "utf-8-sig": "UTF-8 with a byte-order mark",
     WESTERN: "Latin-1",
-    "iso8859-1": "Latin-1",
+    "big5hkscs": "Big5",
     "cp932": "Shift-JIS",
 }
 # Controls but tab and newline, the marks that reorder text, surrogates, and what XML forbids.
@@ -58,7 +64,9 @@ def read_saved_text(data: bytes) -> SavedText:
     # Lines of ASCII say nothing about a code page, and would outweigh the few that do.
     whole = b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     sample = data if whole else b"\n".join(x for x in data.splitlines() if not x.isascii())
-    guesses = detect_all(sample, ignore_threshold=True, compat_names=False, prefer_superset=True)
+    guesses = detect_all(
+        sample, ignore_threshold=True, compat_names=False, include_encodings=_ENCODINGS
+    )
     fits = {codecs.lookup(g["encoding"] or WESTERN).name: g["confidence"] for g in guesses}
     if WESTERN in fits:
         fits[WESTERN] /= WESTERN_SHARE

@@ -20,7 +20,7 @@ def schema(
         YamlFile,
         typer.Option(
             "--for",
-            help="assignment.yaml, a file of cases, mistakes or patterns, verdict.yaml or a course.",
+            help="assignment.yaml, a file that it includes, verdict.yaml or a course file.",
         ),
     ] = YamlFile.assignment,
     table: Annotated[

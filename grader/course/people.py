@@ -1,5 +1,6 @@
 """Who is who across a term's downloads, and the roster that each assignment gets from that."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -63,7 +64,13 @@ class _People:
     def settle(self, days: int | None) -> None:
         """Gives each person their id and their late days."""
         name_of = id_style(self._upload_ids)
-        ids = assign_ids(each.term_id or name_of(each.listed.person) for each in self._members)
+        wanted = [each.term_id or name_of(each.listed.person) for each in self._members]
+        uses = Counter(wanted)
+        for place, each in enumerate(self._members):
+            nameless = replace(each.listed.person, name="")
+            if uses[wanted[place]] > 1 and nameless != Person():
+                wanted[place] = name_of(nameless)
+        ids = assign_ids(wanted)
         for place, member in enumerate(self._members):
             own = days if member.late_days is None else member.late_days
             total = (own or 0) + member.extra_days if member.extra_days else own
@@ -122,7 +129,7 @@ def _own_table(path: Path) -> Roster:
         if member.late_days is not None:
             raise UsageError(
                 f"{path}, line {member.listed.row.line}: a course works out the late days that are "
-                'left. Give more of them under "extra_days" in the roster, or head this "extension".'
+                'left. Give more under "extra_days" in the roster, or head this "extension".'
             )
     return table
 

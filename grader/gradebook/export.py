@@ -38,7 +38,8 @@ def fill_sheet(book: Gradebook, sheet: Sheet, *, missing_as_zero: bool, scale: b
     grades = book.grades
     matches = match_students([grade.student for grade in grades], sheet.people)
     claims = {place: _claimants(grades, matches, place) for place in matches.student_of}
-    matched = {grade.student.id for own in claims.values() for grade in own}
+    students = (grade.student for own in claims.values() for grade in own)
+    matched = {each for student in students for each in (student.id, *student.rivals)}
     strangers = [
         g for g in grades if g.student.id not in matched and g.student.upload and not g.set_aside
     ]

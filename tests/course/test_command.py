@@ -27,7 +27,7 @@ assignments:
 FILES = {
     "course.yaml": COURSE,
     "roster.csv": "name,login\nStudent One,sone\nStudent Two,stwo\nStudent Three,sthree\n",
-    "hw1.csv": "login,submitted,extension\nsone,2030-03-03 10:00,\nstwo,2030-03-02 00:04,\nsthree,,EX\n",
+    "hw1.csv": "login,submitted,due\nsone,2030-03-03 10:00,\nstwo,2030-03-02 00:04,\nsthree,,EX\n",
     "hw1/hw1-sone/dates.c": RIGHT,
     "hw1/hw1-stwo/dates.c": RIGHT,
     "hw2/1-9 - Student One - Mar 10, 2030 900 AM/dates.c": RIGHT,
