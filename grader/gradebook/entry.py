@@ -60,6 +60,7 @@ def entry_of(student: Student, report: Report, submission_digest: str) -> Entry:
                 case.outcome.name,
                 round(case.max_score - case.score, 6),
                 undecided=not case.outcome.verdict.failed,
+                unconfirmed=case.unconfirmed,
             )
             for case in report.cases
             if ran and case.outcome.verdict is not Verdict.PASSED
