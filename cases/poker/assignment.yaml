@@ -39,8 +39,17 @@ examples: ../../examples/poker
 build:
   c:
     compiler: clang
+    family: clang
+    version: 14
     flags: [-Wall, -Wextra, -Werror, -std=c17]
     substitutes: [gcc]
+  # The course's Makefile has no -lm, and the students' Macs need none.
+  link_flags: [-lm]
+  habits:
+    - pattern: '#\s*include\s*<math\.h>(?=[\s\S]*\b(pow|sqrt|cbrt|exp2?|log(2|10)?|floor|ceil|l?l?round|trunc|fm(od|ax|in))[fl]?\s*\()'
+      note: >-
+        You call a function of <math.h>. That costs nothing here, but the course's Makefile has
+        no -lm, so on Linux `make` may fail to link it.
   headers: [starter/poker.h]
   driver: driver.c
   main: [starter/main.c]
