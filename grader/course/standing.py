@@ -109,7 +109,7 @@ def term_standings(names: Sequence[str], books: Mapping[str, Gradebook]) -> list
     for name, book in books.items():
         cap = book.results.late_policy.cap
         for person, own in by_person(book.grades).items():
-            people.setdefault(person, {})[name] = max(own, key=lambda g: g.total is not None)
+            people.setdefault(person, {})[name] = own[0]
         for grade in book.grades:
             if not grade.student.term_id and not grade.set_aside:
                 strangers.setdefault(grade.student.id, {})[name] = grade

@@ -33,7 +33,9 @@ def by_person(grades: Iterable[Grade]) -> dict[str, list[Grade]]:
     for grade in grades:
         if grade.student.term_id and not grade.set_aside:
             people.setdefault(grade.student.term_id, []).append(grade)
-    return people
+    return {
+        person: [g for g in own if g.total is not None] or own for person, own in people.items()
+    }
 
 
 def days_late_between(grades: Sequence[Grade]) -> tuple[int, int]:
