@@ -129,5 +129,5 @@ def test_a_guessed_encoding_is_named_with_the_remedy(tmp_path):
     spec = tmp_path / "dates/assignment.yaml"
     spec.write_bytes(spec.read_text().replace("Calendar", "Années et été").encode("cp1252"))
     said = run_grader("check", spec.parent, tmp_path / "absent.c").stderr
-    assert f"grader: {spec} is not UTF-8, and was read as " in said
+    assert f"grader: {spec} is not UTF-8, and was read as Latin-1" in said
     assert "save it as UTF-8" in said
