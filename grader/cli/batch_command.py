@@ -1,16 +1,21 @@
 """Running a batch from the command line, for `grader batch` and `grader regrade`."""
 
 import signal
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
 import typer
 
 from grader.assignment.loader import load_assignment
 from grader.batch.command import BatchCommand
 from grader.batch.progress import Display
+from grader.batch.result import ClassResult
 from grader.batch.run import BatchOptions, run_batch
 from grader.cli.batch_report import print_batch_report
+from grader.course.manifest import RunOptions
+from grader.course.run import regrade_in_term
 from grader.errors import SandboxError, UsageError
 from grader.gradebook.lateness import parse_deadline
 from grader.gradebook.roster import read_roster
@@ -45,10 +50,23 @@ def run_command(command: BatchCommand, out: Path, *, use_cache: bool) -> None:
             roster=command.roster and str(Path(command.roster).resolve()),
         ),
     )
+    source = Path(command.source)
+    _run(lambda display: run_batch(assignment, source, out, options, display), use_cache)
+
+
+def run_in_term(folder: Path, changes: dict[str, Any], *, use_cache: bool) -> None:
+    """A course's assignment takes its class and its deadline from the course file."""
+    allowed = [field.name for field in fields(RunOptions)]
+    if refused := [name for name in changes if name not in allowed]:
+        raise UsageError(f"{folder} is part of a course. Set --{refused[0]} in the course file.")
+    _run(lambda shown: regrade_in_term(folder, shown, use_cache=use_cache, **changes), use_cache)
+
+
+def _run(grade: Callable[[Display], ClassResult], use_cache: bool) -> None:
     display = Display()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        result = run_batch(assignment, Path(command.source), out, options, display)
+        result = grade(display)
     except KeyboardInterrupt:
         again = "The same command" if use_cache else "The same command without --no-cache"
         display.say(f"Stopped. Finished submissions are kept. {again} resumes.")

@@ -123,12 +123,13 @@ def _export_feedback(folder: Path, lms: str, out: Path | None) -> int:
 def _refresh_pages(folder: Path, book: "Gradebook") -> list[str]:
     """Returns a warning if it cannot be done, which must not cost the export."""
     from grader.batch.graded import GradedBatch
+    from grader.course.term_page import refresh_term
 
     try:
         GradedBatch(folder).refresh(book=book)
     except UsageError as error:
         return [f"The reports and the dashboard may show older totals. {error}"]
-    return []
+    return refresh_term(folder)
 
 
 def _print(lines: list[str]) -> None:

@@ -39,7 +39,8 @@ def regrade(
     from grader.batch.command import last_command
     from grader.batch.folder import open_folder
     from grader.batch.progress import Display
-    from grader.cli.batch_command import run_command
+    from grader.cli.batch_command import run_command, run_in_term
+    from grader.course.term_page import in_term
 
     given: dict[str, Any] = {
         "assignment": assignment,
@@ -55,6 +56,9 @@ def regrade(
         "scheduler": scheduler,
     }
     changes = {name: value for name, value in given.items() if value is not None}
+    if in_term(folder):
+        run_in_term(folder, changes, use_cache=not no_cache)
+        return
     command = replace(last_command(open_folder(folder)), **changes)
     Display().say(command.as_typed(folder), "dim")
     run_command(command, folder, use_cache=not no_cache)

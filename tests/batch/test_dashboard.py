@@ -49,13 +49,14 @@ def browser():
 
 @pytest.fixture
 def page(browser, course):
-    """Afterwards it must have been quiet, and have fetched nothing."""
+    """Afterwards it must have been quiet, and have fetched nothing from outside the folder."""
     unwanted = []
     page = browser.new_page()
     page.set_default_timeout(PATIENCE_SECONDS * 1000)
     page.on("console", lambda message: unwanted.append(message.text))
     page.on("pageerror", lambda error: unwanted.append(error))
-    page.on("request", lambda sent: sent.is_navigation_request() or unwanted.append(sent.url))
+    own = course.out.as_uri()
+    page.on("request", lambda sent: sent.url.startswith(own) or unwanted.append(sent.url))
     page.goto((course.out / "index.html").as_uri())
     yield page
     page.context.close()
