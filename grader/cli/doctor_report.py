@@ -11,7 +11,13 @@ from rich.text import Text
 
 from grader.basics.text import printable
 from grader.errors import SandboxError
-from grader.sandbox.checkup import C_COMPILERS, Health, ToolCheck, check_toolchain
+from grader.sandbox.checkup import (
+    C_COMPILERS,
+    OPTIONAL_PACKAGES,
+    Health,
+    ToolCheck,
+    check_toolchain,
+)
 from grader.sandbox.choose import STRONGEST_FIRST, gaps_in, open_sandbox
 from grader.sandbox.install_hints import install_advice, package_manager
 from grader.sandbox.protocol import Command, Sandbox
@@ -147,6 +153,9 @@ def _conclude(
         text = f"Ready to grade. `auto` takes {name}."
     else:
         text = "Ready to check your own code. `grader batch` needs Docker or bubblewrap."
-    if any(check.health is Health.MISSING and check.package != "criterion" for check in checks):
+    if any(
+        check.health is Health.MISSING and check.package not in OPTIONAL_PACKAGES
+        for check in checks
+    ):
         text += " A score is provisional if its assignment needs a missing tool."
     return True, text

@@ -1,6 +1,6 @@
 """Trying the tools of a sandbox for real: do they start, and do the memory tools see a fault?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from grader.basics.text import printable
@@ -8,7 +8,17 @@ from grader.sandbox.protocol import Command, Ending, Execution, Limits, Session
 
 C_COMPILERS = ("clang", "gcc")
 LIMITS = Limits(cpu_seconds=30)
+# Many times what an empty program needs under the sanitizers.
+START_LIMITS = Limits(cpu_seconds=3, idle_seconds=3)
 FOUND_FAULT = 99
+# Packages that only some assignments need.
+OPTIONAL_PACKAGES = ("cmake", "criterion", "python3")
+# A small job for each tool: its arguments and files.
+TRIALS = {
+    "make": ((), {"Makefile": b"all:\n\ttouch all\n"}),
+    "cmake": (("-B", "build"), {"CMakeLists.txt": b"project(trial NONE)\n"}),
+    "python3": (("-c", "import json, unittest"), {}),
+}
 # It is clean without an argument, and with one commits the fault that the argument names.
 PLANTED = b"""
 #include <stdlib.h>
@@ -46,15 +56,30 @@ def check_toolchain(session: Session) -> list[ToolCheck]:
         _check_compiler(session, "gcc", "c"),
         _check_compiler(session, "g++", "c++"),
         *(_check_version(session, tool, "binutils") for tool in ("nm", "objdump", "addr2line")),
-        _check_version(session, "make", "make"),
-        valgrind := _check_version(session, "valgrind", "valgrind"),
+        *(_check_by_use(session, tool) for tool in TRIALS),
     ]
     compilers = [c.name for c in checks if c.name in C_COMPILERS and c.health is Health.WORKS]
-    if compilers:
-        checks.append(_check_criterion(session, compilers[0]))
-        if valgrind.health is Health.WORKS:
-            checks.append(_prove_valgrind(session, compilers[0]))
+    checks.append(_check_valgrind(session, compilers))
+    checks += [_check_criterion(session, compiler) for compiler in compilers[:1]]
     return checks + [_prove_sanitizers(session, compiler) for compiler in compilers]
+
+
+def why_sanitizers_failed(run: Execution) -> str:
+    """The cause of a failed start, as a clause."""
+    if run.ending in (Ending.TIMED_OUT, Ending.STALLED):
+        return "they hang before main starts, as they do on a macOS that is newer than its Xcode"
+    if b"ulimit" in run.stderr or b"ReserveShadowMemoryRange" in run.stderr:
+        return "they cannot reserve their address space, which `ulimit -v` or `ulimit -d` limits"
+    return "they missed a planted fault" if run.succeeded else _complaint(run).rstrip(".")
+
+
+def _check_by_use(session: Session, tool: str) -> ToolCheck:
+    check = _check_version(session, tool, tool)
+    if check.health is not Health.WORKS:
+        return check
+    arguments, files = TRIALS[tool]
+    run = session.run(Command((tool, *arguments), LIMITS, files))
+    return check if run.succeeded else replace(check, health=Health.BROKEN, detail=_complaint(run))
 
 
 def _check_version(session: Session, tool: str, package: str) -> ToolCheck:
@@ -78,19 +103,25 @@ def _check_compiler(session: Session, compiler: str, language: str) -> ToolCheck
 
 
 def _check_criterion(session: Session, compiler: str) -> ToolCheck:
-    source = b"#include <criterion/criterion.h>\nTest(suite, name) {}\n"
-    if _build(session, (compiler,), source, "-lcriterion").succeeded:
-        return ToolCheck("Criterion", Health.WORKS, "a test links", "criterion")
-    return ToolCheck(
-        "Criterion", Health.MISSING, "not installed; only `make test` needs it", "criterion"
-    )
+    source = b"#include <criterion/criterion.h>
+Test(suite, name) {}
+"
+    built = _build(session, (compiler,), source, "-lcriterion")
+    if not built.succeeded:
+        return ToolCheck("Criterion", Health.MISSING, "not installed", "criterion")
+    if (run := _run_built(session, built, "./program", "--jobs=1")).succeeded:
+        return ToolCheck("Criterion", Health.WORKS, "its runner ran a test", "criterion")
+    return ToolCheck("Criterion", Health.BROKEN, _complaint(run), "criterion")
 
 
-def _prove_valgrind(session: Session, compiler: str) -> ToolCheck:
-    built = _build(session, (compiler, "-gdwarf-4"), PLANTED)
+def _check_valgrind(session: Session, compilers: list[str]) -> ToolCheck:
+    check = _check_version(session, "valgrind", "valgrind")
+    if check.health is not Health.WORKS or not compilers:
+        return check
+    built = _build(session, (compilers[0], "-gdwarf-4"), PLANTED)
     tool = ("valgrind", "-q", "--vgdb=no", "--leak-check=full", f"--error-exitcode={FOUND_FAULT}")
     health, detail = _prove(session, built, (*tool, "./program"), "leak", b"definitely lost")
-    return ToolCheck("valgrind's proof", health, detail, "valgrind")
+    return replace(check, health=health, detail=f"{check.detail} {detail}")
 
 
 def _prove_sanitizers(session: Session, compiler: str) -> ToolCheck:
@@ -98,6 +129,10 @@ def _prove_sanitizers(session: Session, compiler: str) -> ToolCheck:
     built = _build(session, (compiler, "-g", "-no-pie", "-fsanitize=address,undefined"), PLANTED)
     if built.ending is Ending.EXITED and not built.succeeded:
         return ToolCheck(name, Health.MISSING, "their libraries are not installed", package)
+    if built.succeeded:
+        started = _run_built(session, built, "./program", limits=START_LIMITS)
+        if not started.succeeded:
+            return ToolCheck(name, Health.BROKEN, why_sanitizers_failed(started), package)
     health, detail = _prove(session, built, ("./program",), "overflow", b"heap-buffer-overflow")
     return ToolCheck(name, health, detail, package)
 
@@ -119,10 +154,10 @@ def _build(session: Session, compiler: tuple[str, ...], source: bytes, *flags: s
     return session.run(Command(argv, LIMITS, {"planted.c": source}, collect=("program",)))
 
 
-def _run_built(session: Session, built: Execution, *argv: str) -> Execution:
+def _run_built(session: Session, built: Execution, *argv: str, limits: Limits = LIMITS) -> Execution:
     # LeakSanitizer needs ptrace, which the sandboxes refuse. Leaks are valgrind's to find.
     environment = {"ASAN_OPTIONS": f"detect_leaks=0:symbolize=0:exitcode={FOUND_FAULT}"}
-    return session.run(Command(argv, LIMITS, built.files, environment=environment))
+    return session.run(Command(argv, limits, built.files, environment=environment))
 
 
 def _complaint(run: Execution) -> str:

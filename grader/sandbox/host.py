@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import resource
 import shutil
 import signal
 import socket
@@ -95,8 +96,8 @@ class ChildLink:
             os.killpg(self._child.pid, signal.SIGKILL)
             self._child.wait()
         assert self._child.stderr
-        for resource in (self._child.stderr, self._replies, self._socket):
-            resource.close()
+        for stream in (self._child.stderr, self._replies, self._socket):
+            stream.close()
 
 
 class HostSandbox(SupervisedSandbox):
@@ -116,7 +117,11 @@ class HostSandbox(SupervisedSandbox):
         self._package_versions = require_packages(packages)
 
     def fingerprint(self, tools: Sequence[str]) -> str:
-        marks = list(self._package_versions)
+        # Under `ulimit -v` the same sanitizers do not start.
+        limits = (
+            resource.getrlimit(kind)[1] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)
+        )
+        marks = [*self._package_versions, *map(str, limits)]
         for tool in tools:
             found = shutil.which(tool, path=self._search_path)
             status = Path(found).stat() if found else None

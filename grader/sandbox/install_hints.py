@@ -18,6 +18,8 @@ PACKAGES = {
     "g++": ("g++", "gcc-c++", "gcc", "gcc"),
     "binutils": ("binutils", "binutils", "binutils", "binutils"),
     "make": ("make", "make", "make", "make"),
+    "cmake": ("cmake", "cmake", "cmake", "cmake"),
+    "python3": ("python3", "python3", "python", "python"),
     "valgrind": ("valgrind", "valgrind", "valgrind", ""),
     "criterion": ("libcriterion-dev", "", "", "criterion"),
     "clang sanitizers": ("libclang-rt-dev", "compiler-rt", "compiler-rt", "llvm"),

@@ -8,6 +8,7 @@ import pytest
 
 from grader.sandbox.checkup import Health, check_toolchain
 from grader.sandbox.protocol import Ending, Limits
+from tests.sandbox.rig import variant_or_skip
 from tests.support import needs
 
 EVERY_BYTE_PAIR = bytes(itertools.chain.from_iterable(itertools.product(range(256), repeat=2)))
@@ -112,8 +113,10 @@ def test_a_name_that_is_not_a_plain_relative_path_is_refused(bench, name):
 
 
 @pytest.mark.slow
-@needs("clang", "gcc", "g++", "valgrind", "make")
-def test_every_tool_works(bench):
-    checks = [check for check in check_toolchain(bench.session) if check.name != "Criterion"]
+@needs("clang", "gcc", "g++", "valgrind", "make", "cmake")
+@pytest.mark.parametrize("name", ["docker", "bubblewrap", "process-as-user-old"])
+def test_every_tool_works(name):
+    with variant_or_skip(name).session() as session:
+        checks = check_toolchain(session)
     assert [check for check in checks if check.health is not Health.WORKS] == []
-    assert {"valgrind's proof", "clang's sanitizers"} <= {check.name for check in checks}
+    assert {"valgrind", "Criterion", "clang's sanitizers"} <= {check.name for check in checks}

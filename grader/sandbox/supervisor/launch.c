@@ -80,8 +80,9 @@ static void set_limits(const struct job *job) {
         fail_with("the hard limit on file size (ulimit -Hf) is too low");
     /* valgrind cannot start under the huge limit of some containers. */
     set_limit(RLIMIT_NOFILE, OPEN_FILES, OPEN_FILES);
-    set_limit(RLIMIT_AS, RLIM_INFINITY, RLIM_INFINITY);
-    set_limit(RLIMIT_DATA, RLIM_INFINITY, RLIM_INFINITY);
+    if (set_limit(RLIMIT_AS, RLIM_INFINITY, RLIM_INFINITY) < limits->memory_bytes ||
+        set_limit(RLIMIT_DATA, RLIM_INFINITY, RLIM_INFINITY) < limits->memory_bytes)
+        fail_with("the hard limit on memory (ulimit -Hv or -Hd) is below what a command may use");
     /* With a limit of 0, Linux still starts a crash reporter. With 1 it does not. */
     set_limit(RLIMIT_CORE, 1, 1);
     /* This one only matters if the warden is killed. */

@@ -10,6 +10,7 @@ from grader.errors import AssignmentError
 from grader.languages.broken_tool import broken_tool
 from grader.languages.c.build.attempts import BuildAttempt, attempts
 from grader.languages.c.build.commands import GRAPH_FLAGS, OUT, module_flags
+from grader.languages.c.build.compiler import Compiler
 from grader.languages.c.build.diagnostics import MAX_OUTPUT_CHARACTERS, diagnostics_of, output_of
 from grader.languages.c.build.prebuilt import Prebuilt
 from grader.languages.c.build.rewriting import with_sanitizers_kept_on
@@ -17,7 +18,6 @@ from grader.languages.c.build.symbols import Symbols, read_symbols
 from grader.languages.c.build.toolchain import (
     EMPTY_PROGRAM,
     SANITIZER_FLAGS,
-    Compiler,
     language_of,
     trial_build,
 )
@@ -91,11 +91,13 @@ class Build:
         products, runs, warned = [], [], False
         for unit in self._units:
             compiler = self.prebuilt.tools.compiler(language_of(unit))
-            flags = ("-c", *GRAPH_FLAGS, *self._commands.filling(unit), *attempt.flags_for(unit))
+            flags = ("-c", *GRAPH_FLAGS, *compiler.plain_flags, *self._commands.filling(unit))
+            flags += attempt.flags_for(unit)
             built = self.run(self._commands.compile(unit, attempt.files, *flags, strict=True))
-            if built.ending is Ending.EXITED and built.exit_status and "-Werror" in compiler.flags:
+            was_strict = compiler.is_own and "-Werror" in compiler.flags
+            if built.ending is Ending.EXITED and built.exit_status and was_strict:
                 built = self.run(self._commands.compile(unit, attempt.files, *flags))
-                warned |= compiler.is_own
+                warned = True
             runs.append(built)
             if not self._succeeded(built, unit):
                 return self._report((), runs), built.ending
@@ -104,7 +106,7 @@ class Build:
 
     @once
     def symbols(self) -> Symbols:
-        return read_symbols(self.run, self.objects.products, self._linker)
+        return read_symbols(self.run, self.objects.products, self.linker)
 
     @once
     def module(self) -> Built:
@@ -122,7 +124,7 @@ class Build:
     @once
     def program(self) -> Built:
         objects = [*self.prebuilt.program_objects, *self.objects.products]
-        return self._link(self._commands.link(self._linker, objects, *self._program_flags))
+        return self._link(self._commands.link(self.linker, objects, *self._program_flags))
 
     @once
     def sanitized_module(self) -> bytes | None:
@@ -148,24 +150,35 @@ class Build:
 
     def optimised_digest(self) -> str | None:
         """The same for two sources that the optimiser finds to be the same program."""
-        listings = []
-        for unit in self._units:
-            built = self._quietly(unit, "-S", "-O2", "-g0")
-            if not self._succeeded(built, unit):
-                return None
-            listings.append(built.files[OUT])
-        return digest(*listings)
+        listings = self.compile_each(self.files, "-S", "-O2", "-g0")
+        return None if listings is None else digest(*listings)
 
     @property
-    def _linker(self) -> Compiler:
+    def files(self) -> Mapping[str, bytes]:
+        """The sources as they are compiled."""
+        return self._attempt.files
+
+    def compile_each(self, files: Mapping[str, bytes], *flags: str) -> tuple[bytes, ...] | None:
+        """What the compiler makes of each unit of these files, or None if one does not compile."""
+        products = []
+        for unit in self._units:
+            own_flags = (*flags, *self._attempt.flags_for(unit))
+            built = self.run(self._commands.compile(unit, files, "-w", *own_flags))
+            if not self._succeeded(built, unit):
+                return None
+            products.append(built.files[OUT])
+        return tuple(products)
+
+    @property
+    def linker(self) -> Compiler:
         names = [*self._units, *self.spec.build.main]
         is_cpp = any(language_of(name) == "cpp" for name in names)
         return self.prebuilt.tools.compiler("cpp" if is_cpp else "c")
 
     @property
     def _program_flags(self) -> tuple[str, ...]:
-        flags = self._linker.fixed_address_flags
-        if self.spec.build.main and not self._linker.for_macos:
+        flags = self.linker.fixed_address_flags
+        if self.spec.build.main and not self.linker.for_macos:
             # The assignment's main comes first, and so wins over one that was left in.
             flags += ("-Wl,--allow-multiple-definition",)
         return flags

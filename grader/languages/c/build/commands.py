@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from grader.assignment.model import Assignment
 from grader.basics.resources import RUNTIME
-from grader.languages.c.build.toolchain import PATTERN_FLAG, Compiler, Tools, language_of
+from grader.languages.c.build.compiler import PATTERN_FLAG, Compiler, makes_warnings_errors
+from grader.languages.c.build.toolchain import Tools, language_of
 from grader.sandbox.protocol import Command, Limits
 
 OUT = "out"
@@ -51,6 +52,8 @@ class BuildCommands:
         """`extra` says how far to go, as `-c` or `-E` do. Only a strict build keeps -Werror."""
         compiler = self._tools.compiler(language_of(unit))
         flags = [flag for flag in compiler.flags if strict or flag != "-Werror"]
+        if not compiler.is_own:
+            flags = [flag for flag in flags if not makes_warnings_errors(flag)]
         argv = (compiler.program, *flags, *_ALWAYS, "-I", _INCLUDE_FOLDER, "-iquote", ".", *extra)
         return self.command((*argv, unit), {**sources, **self._headers})
 

@@ -12,10 +12,10 @@ from grader.errors import AssignmentError
 from grader.languages.author_session import AuthorSession
 from grader.languages.broken_tool import broken_tool
 from grader.languages.c.build.commands import OUT, BuildCommands
+from grader.languages.c.build.compiler import Compiler
 from grader.languages.c.build.symbols import Symbols, read_symbols
 from grader.languages.c.build.toolchain import (
     SANITIZER_FLAGS,
-    Compiler,
     Tools,
     language_of,
     programs_needed,

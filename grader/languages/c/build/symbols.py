@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from grader.languages.broken_tool import broken_tool
-from grader.languages.c.build.toolchain import Compiler
+from grader.languages.c.build.compiler import Compiler
 from grader.sandbox.protocol import Command, Limits, Run
 
 _LIMITS = Limits(output_bytes=32 << 20)
@@ -15,7 +15,7 @@ _NM_LINE = re.compile(r"^[0-9a-f ]+ ([A-Za-z]) (\S+)$", re.MULTILINE)
 _TABLE_LINE = re.compile(r"^[0-9a-f]+ (.).{6} (\S+)\t[0-9a-f]+ +(?:\.hidden )?(\S+)$", re.MULTILINE)
 _RELOCATION = re.compile(r"^[0-9a-f]+ R_\S+ +([^\s+-]+)", re.MULTILINE)
 # The C library's headers turn some calls into checked or versioned twins.
-_TWIN = re.compile(r"__isoc\d+_(\w+)|__(\w+)_chk")
+_TWIN = re.compile(r"__(?:isoc\d+|xpg|sysv)_(\w+)|__(\w+)_chk")
 
 
 @dataclass(frozen=True)

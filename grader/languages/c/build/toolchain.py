@@ -1,6 +1,6 @@
 """Which compilers and tools a sandbox has, and how they fall short of the assignment's own."""
 
-from dataclasses import dataclass
+from functools import partial
 
 from grader.assignment.spec import AssignmentSpec, CompilerSpec, Language
 from grader.basics.lazy import once
@@ -9,10 +9,14 @@ from grader.basics.text import printable
 from grader.errors import SandboxError
 from grader.languages.author_session import AuthorSession
 from grader.languages.broken_tool import broken_tool
+from grader.languages.c.build.compiler import Compiler as Compiler
+from grader.languages.c.build.compiler import describe_compiler
+from grader.languages.c.build.identity import versioned_name
 from grader.records.outcome import Toolchain
+from grader.sandbox.checkup import START_LIMITS, why_sanitizers_failed
 from grader.sandbox.protocol import Command, Ending
 
-PATTERN_FLAG = "-ftrivial-auto-var-init=pattern"
+NOT_INSTALLED = "not installed"
 SANITIZER_EXIT_STATUS = 98
 # An index that is out of bounds goes on, so that ASan can name the variable that it overruns.
 SANITIZER_FLAGS = (
@@ -33,33 +37,28 @@ _BINUTILS = ("nm", "objdump", "addr2line", "ld")
 _PLANTED_OVERRUN = b"int main(int n, char **v) { char a[1], *p = a; return p[n] = **v; }\n"
 
 
-@dataclass(frozen=True)
-class Compiler:
-    program: str
-    flags: tuple[str, ...]
-    fallback_flags: tuple[str, ...]
-    is_own: bool
-    version: str
-    fills_locals: bool
-    for_macos: bool
-
-    @property
-    def fixed_address_flags(self) -> tuple[str, ...]:
-        # Older ASan crashes now and then in a position-independent program on a newer kernel.
-        return () if self.for_macos else ("-no-pie",)
-
-
 def language_of(file_name: str) -> Language:
     return "c" if file_name.endswith((".c", ".i")) else "cpp"
 
 
 def programs_needed(spec: AssignmentSpec) -> list[str]:
     compilers = [c for c in (spec.build.c, spec.build.cpp) if c is not None]
-    named = [name for each in compilers for name in (each.compiler, *each.substitutes)]
+    named = [name for each in compilers for name in _candidates(each)]
     return [*dict.fromkeys(named), "valgrind", *_BINUTILS]
 
 
+def _candidates(wanted: CompilerSpec) -> list[str]:
+    versioned = versioned_name(wanted.compiler, wanted.family, wanted.version)
+    return [wanted.compiler, *([versioned] if versioned else []), *wanted.substitutes]
+
+
+class _NotWorking(Exception):
+    pass
+
+
 class Tools:
+    """The compilers and memory tools that one assignment gets in one sandbox."""
+
     def __init__(self, spec: AssignmentSpec, author_session: AuthorSession) -> None:
         self._author_session = author_session
         self._wanted: dict[Language, CompilerSpec] = {}
@@ -88,8 +87,13 @@ class Tools:
     def valgrind(self) -> str | None:
         return self._version("valgrind") if self._checks_memory else None
 
-    @once
+    @property
     def has_sanitizers(self) -> bool:
+        return self._sanitizer_trouble is None
+
+    @once
+    def _sanitizer_trouble(self) -> str | None:
+        """Why they cannot be used. A failure is not cached, as its cause may pass."""
         compiler = self.any_compiler
         flags = ("-fsanitize=address", *compiler.fixed_address_flags)
         argv = (compiler.program, *flags, "-x", "c", "probe.c", "-o", "probe")
@@ -97,57 +101,60 @@ class Tools:
         built = self._author_session.make(Command(argv, files=files, collect=("probe",)))
         if not built.succeeded:
             self._prove_compiler(compiler)
-            return False
+            return NOT_INSTALLED
 
         def prove() -> bytes:
-            command = Command(("./probe",), files=built.files, environment=SANITIZER_ENVIRONMENT)
-            ran = self._author_session.run(command)
+            ran = self._author_session.run(
+                Command(("./probe",), START_LIMITS, built.files, b"", SANITIZER_ENVIRONMENT)
+            )
             if b"stack-buffer-overflow" not in ran.stderr:
-                raise broken_tool("AddressSanitizer", ran)
+                raise _NotWorking(why_sanitizers_failed(ran))
             return b"proven"
 
-        return bool(cached("tools", digest(self._author_session.fingerprint, *argv), prove))
+        try:
+            cached("tools", digest(self._author_session.fingerprint, *argv), prove)
+        except _NotWorking as trouble:
+            return str(trouble)
+        return None
 
     @property
-    def absent_memory_tools(self) -> list[str]:
-        present = {"valgrind": self.valgrind, "the sanitizers": self.has_sanitizers}
-        return [name for name, found in present.items() if not found]
+    def absent_memory_tools(self) -> dict[str, str]:
+        """Why each is not used, by its name in a sentence."""
+        troubles = {
+            "valgrind": None if self.valgrind else NOT_INSTALLED,
+            "the sanitizers": self._sanitizer_trouble,
+        }
+        return {name: trouble for name, trouble in troubles.items() if trouble}
 
     @once
     def toolchain(self) -> Toolchain:
-        compilers = self._compilers or {"c": self.any_compiler}
-        versions = {compiler.program: compiler.version for compiler in compilers.values()}
-        shortfalls = [
-            f"{self._wanted[language].compiler} is not installed, so {compiler.program} stood in."
-            for language, compiler in compilers.items()
-            if not compiler.is_own
-        ]
+        compilers = list(self._compilers.values()) or [self.any_compiler]
+        versions = {compiler.program: compiler.version for compiler in compilers}
+        shortfalls = [shortfall for compiler in compilers for shortfall in compiler.shortfalls]
         if self._checks_memory:
             versions |= {"valgrind": self.valgrind} if self.valgrind else {}
             shortfalls += [
-                f"The memory checks with {name} were not run: not installed."
-                for name in self.absent_memory_tools
+                f"The memory checks with {name} were not run: {trouble}."
+                for name, trouble in self.absent_memory_tools.items()
             ]
         return Toolchain(tuple(versions.items()), tuple(shortfalls))
 
     @once
     def _compilers(self) -> dict[Language, Compiler]:
-        found = {}
-        for language, wanted in self._wanted.items():
-            for program in (wanted.compiler, *wanted.substitutes):
-                if version := self._version(program):
-                    known = (f for f in wanted.optional_flags if self._macros(program, language, f))
-                    found[language] = Compiler(
-                        program=program,
-                        flags=(*wanted.flags, *known),
-                        fallback_flags=wanted.fallback_flags,
-                        is_own=program == wanted.compiler,
-                        version=version,
-                        fills_locals=bool(macros := self._macros(program, language, PATTERN_FLAG)),
-                        for_macos=b"__APPLE__" in (macros or self._macros(program, language, "-w")),
-                    )
-                    break
-        return found
+        found = {language: self._best_compiler(language) for language in self._wanted}
+        return {language: compiler for language, compiler in found.items() if compiler}
+
+    def _best_compiler(self, language: Language) -> Compiler | None:
+        """The first that falls short in nothing, or else the first that is installed."""
+        wanted, first = self._wanted[language], None
+        for program in _candidates(wanted):
+            if version := self._version(program):
+                macros = partial(self._macros, program, language)
+                compiler = describe_compiler(program, version, wanted, f"build.{language}", macros)
+                if not compiler.shortfalls:
+                    return compiler
+                first = first or compiler
+        return first
 
     def _version(self, program: str) -> str | None:
         def ask() -> bytes:

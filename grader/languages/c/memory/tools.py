@@ -43,7 +43,7 @@ class CMemoryTools:
 
     @property
     def absent(self) -> list[str]:
-        return self._tools.absent_memory_tools
+        return list(self._tools.absent_memory_tools)
 
     def repeat_calls(self, tool: str, samples: Sequence[CallSample]) -> ToolRun:
         """All cases share one process, which is started again only after one of them ends it."""
