@@ -103,9 +103,7 @@ def _check_compiler(session: Session, compiler: str, language: str) -> ToolCheck
 
 
 def _check_criterion(session: Session, compiler: str) -> ToolCheck:
-    source = b"#include <criterion/criterion.h>
-Test(suite, name) {}
-"
+    source = b"#include <criterion/criterion.h>\nTest(suite, name) {}\n"
     built = _build(session, (compiler,), source, "-lcriterion")
     if not built.succeeded:
         return ToolCheck("Criterion", Health.MISSING, "not installed", "criterion")
@@ -154,7 +152,9 @@ def _build(session: Session, compiler: tuple[str, ...], source: bytes, *flags: s
     return session.run(Command(argv, LIMITS, {"planted.c": source}, collect=("program",)))
 
 
-def _run_built(session: Session, built: Execution, *argv: str, limits: Limits = LIMITS) -> Execution:
+def _run_built(
+    session: Session, built: Execution, *argv: str, limits: Limits = LIMITS
+) -> Execution:
     # LeakSanitizer needs ptrace, which the sandboxes refuse. Leaks are valgrind's to find.
     environment = {"ASAN_OPTIONS": f"detect_leaks=0:symbolize=0:exitcode={FOUND_FAULT}"}
     return session.run(Command(argv, limits, built.files, environment=environment))

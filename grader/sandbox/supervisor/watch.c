@@ -7,7 +7,7 @@
 
 enum { SAMPLE_INTERVAL = 10000, SAMPLES_PER_DISK_CHECK = 3, READ_BYTES = 1 << 20 };
 /* A process that never waits must not keep the next from its turn. */
-enum { TURN_SAMPLE_INTERVAL = 1000, MAX_TURN_CPU_TIME = 50000 };
+enum { TURN_SAMPLE_INTERVAL = 1000, MAX_TURN_CPU_TIME = 200000 };
 enum { LEAST_RUNAWAY_BYTES = 16 << 20 };
 enum { STREAMS = 3, EXITS = STREAMS, LIFELINE, SIGNAL_REQUESTS, EVENTS };
 

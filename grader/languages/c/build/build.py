@@ -123,8 +123,24 @@ class Build:
 
     @once
     def program(self) -> Built:
-        objects = [*self.prebuilt.program_objects, *self.objects.products]
+        return self.program_of([*self.prebuilt.program_objects, *self.objects.products])
+
+    def program_of(self, objects: Sequence[bytes]) -> Built:
         return self._link(self._commands.link(self.linker, objects, *self._program_flags))
+
+    def objects_with(self, *flags: str) -> list[bytes] | None:
+        """The units under further flags, by the first attempt that compiles. None if none does."""
+        for attempt in self._attempts:
+            objects = []
+            for unit in self._units:
+                own = ("-c", "-w", *self._commands.filling(unit), *attempt.flags_for(unit))
+                built = self.run(self._commands.compile(unit, attempt.files, *own, *flags))
+                if not built.succeeded or OUT not in built.files:
+                    break
+                objects.append(built.files[OUT])
+            else:
+                return objects
+        return None
 
     @once
     def sanitized_module(self) -> bytes | None:

@@ -17,6 +17,13 @@ PATTERN_FLAG = "-ftrivial-auto-var-init=pattern"
 _LEVELLING_FLAGS = ("-fsigned-char", "-ffp-contract=off", "-U_FORTIFY_SOURCE")
 # Only x86 stops a program that divides by zero. Arm answers 0.
 _DIVISION_FLAGS = ("-fsanitize=integer-divide-by-zero", "-fsanitize-undefined-trap-on-error")
+# Warnings that gcc 14 and clang 16 turned into errors.
+_PROMOTED_WARNINGS = (
+    "implicit-function-declaration",
+    "implicit-int",
+    "int-conversion",
+    "incompatible-pointer-types",
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,8 @@ def describe_compiler(
     if dropped and (difference or wanted.version is None):
         version += f", without {' '.join(dropped)}"
     warnings = _without_ubuntus_warnings(wanted.flags) if b"__clang__" not in macros else ()
+    if difference and key == "build.c":
+        warnings += tuple(f"-Wno-error={name}" for name in _PROMOTED_WARNINGS)
     return Compiler(
         program=program,
         flags=(*_LEVELLING_FLAGS, *warnings, *wanted.flags, *known),

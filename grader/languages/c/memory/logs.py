@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from grader.basics.text import clip, printable
-from grader.languages.c.build.build import Build
 from grader.languages.c.build.symbols import Frame, locate
 from grader.languages.c.driver import MODULE
 from grader.languages.c.launch import PROGRAM
@@ -15,6 +15,7 @@ from grader.languages.c.modes import Tool
 from grader.languages.listing import Listing
 from grader.languages.memory_tools import MemoryFault
 from grader.records.outcome import Finding
+from grader.sandbox.protocol import Run
 
 MAX_LOG_CHARACTERS = 100_000
 MAX_FAULTS = 12
@@ -54,7 +55,17 @@ class _Report:
         return allocated, freed
 
 
-def faults_in(build: Build, tool: Tool, binary: bytes, log: bytes) -> list[MemoryFault]:
+class Subject(Protocol):
+    """What was built: its sources, and the sandbox in which its addresses can be looked up."""
+
+    @property
+    def listing(self) -> CListing: ...
+
+    @property
+    def run(self) -> Run: ...
+
+
+def faults_in(build: Subject, tool: Tool, binary: bytes, log: bytes) -> list[MemoryFault]:
     text = printable(log[:MAX_LOG_CHARACTERS])
     if tool == "valgrind":
         return _valgrind_faults(build.listing, text)
