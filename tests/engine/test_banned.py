@@ -1,4 +1,4 @@
-"""A banned function is charged just where the source calls it, whatever the compiler makes of it."""
+"""A banned function is charged just where the source calls it, however it is compiled."""
 
 import pytest
 
