@@ -45,7 +45,7 @@ def doubt_of_match(
         a.spelling != b.spelling for a, b in zip(wanted, found, strict=True) if a.kind == "word"
     ):
         return "The letter case differs, and may be part of the answer"
-    return _swapped_label(_labels_by_place(expected, wanted), _labels_by_place(actual, found))
+    return ""
 
 
 def doubt_of_words(
@@ -122,11 +122,12 @@ def _labels_by_place(tokens: Tokens, results: Tokens) -> dict[int, list[str]]:
     return labels
 
 
-def _swapped_label(expected: dict[int, list[str]], actual: dict[int, list[str]]) -> str:
+def swapped_label(expected: Tokens, wanted: Tokens, actual: Tokens, found: Tokens) -> str:
     """As when the right numbers follow "max" and "min" in place of "min" and "max"."""
-    known = {word for words in expected.values() for word in words}
-    for place, words in expected.items():
-        theirs = actual.get(place, [])
+    labels, others = _labels_by_place(expected, wanted), _labels_by_place(actual, found)
+    known = {word for words in labels.values() for word in words}
+    for place, words in labels.items():
+        theirs = others.get(place, [])
         changed = [(a, b) for a, b in zip(words[::-1], theirs[::-1], strict=False) if a != b]
         if len(theirs) >= len(words) and len(changed) == 1:
             [(ours, other)] = changed

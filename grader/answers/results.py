@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum
 
-from grader.answers.comparers import is_close
 from grader.answers.output_tokens import OutputToken, shared_start, tokens_of, worded_phrases
 from grader.answers.result_doubts import (
     doubt_of_match,
@@ -18,14 +17,14 @@ from grader.answers.result_doubts import (
     layout_differs,
     punctuation_differs,
     repeats_label,
+    swapped_label,
 )
+from grader.answers.result_equality import Equality
 from grader.answers.wording import Wording, mark, without_prompts
 
 Tokens = list[OutputToken]
-# Longer numbers must be spelt alike.
-MAX_DIGITS = 100
 # What a failed calculation or a stray byte prints is no wording.
-_JUNK = re.compile("^(nan|inf)$|^[\udc80-\udcff]+$")
+_JUNK = re.compile("^(nan|inf)$|^[\x00-\x06\udc80-\udcff]+$")
 
 
 class Agreement(Enum):
@@ -86,7 +85,7 @@ class ResultJudge:
     def compare(self, run: Sample, tolerance: float) -> Results:
         expected, actual = tokens_of(run.expected), self._wording.tokens_of(run.actual)
         given = tokens_of(run.given)
-        same = _Equality(run, given, tolerance)
+        same = Equality(run.expected, given, tolerance)
         body = without_prompts(expected, self._wording.prompts)
         bare = [token for token in body if not token.in_prompt or token.kind != "number"]
         readings = list(self._readings(actual, expected))
@@ -96,7 +95,9 @@ class ResultJudge:
             for reading, results in zip(readings, found, strict=True):
                 if same.all(candidate, results):
                     match = _results(Agreement.SAME, candidate, results, same)
-                    return self._checked(match, run, body, reading, readings[1:2], same)
+                    checked = self._checked(match, run, body, reading, readings[1:2], same)
+                    swap = swapped_label(expected, candidate, actual, results)
+                    return _doubted(checked, swap) if checked is match else checked
         nearest = min(reversed(found), key=lambda results: abs(len(results) - len(wanted)))
         mismatch = _results(Agreement.DIFFERENT, wanted, nearest, same)
         if self._ignores_input or not actual:
@@ -114,7 +115,7 @@ class ResultJudge:
         ):
             has_words = any(token.kind == "word" for token in (*expected, *actual))
             doubt = "Only one of the two outputs repeats the input" if has_words else ""
-        return replace(mismatch, agreement=Agreement.UNSURE, doubt=doubt) if doubt else mismatch
+        return _doubted(mismatch, doubt)
 
     def _checked(
         self,
@@ -123,7 +124,7 @@ class ResultJudge:
         body: Tokens,
         reading: Tokens,
         varying: list[Tokens],
-        same: "_Equality",
+        same: Equality,
     ) -> Results:
         """Equal results can still hide a difference that matters."""
         if not match.expected and body and not reading:
@@ -145,7 +146,7 @@ class ResultJudge:
             and punctuation_differs(match.expected, match.actual, run.expected, run.actual)
         ):
             doubt = "It repeats text of the input with other punctuation or line breaks"
-        return replace(match, agreement=Agreement.UNSURE, doubt=doubt) if doubt else match
+        return _doubted(match, doubt)
 
     def _readings(self, actual: Tokens, expected: Tokens) -> Iterator[Tokens]:
         """The output whole, without its constant text, and without its prompts as well."""
@@ -197,56 +198,26 @@ class ResultJudge:
             expected = tokens_of(run.expected)
             wanted = self._expected_results(without_prompts(expected, self._wording.prompts))
             *_, reading = self._readings(self._wording.tokens_of(run.actual), expected)
-            found, same = self._actual_results(reading, expected), _Equality(run, [], tolerance)
+            found, same = (
+                self._actual_results(reading, expected),
+                Equality(run.expected, [], tolerance),
+            )
             if len(found) > len(wanted) > 0 and not same.all(wanted, found[-len(wanted) :]):
                 return True
         return False
 
 
-class _Equality:
-    """When two tokens of one run are the same result."""
-
-    def __init__(self, run: Sample, given: Tokens, tolerance: float) -> None:
-        self._expected = run.expected
-        self._given = {token.text for token in given if token.kind == "word"}
-        self._tolerance = tolerance
-
-    def all(self, wanted: Sequence[OutputToken], found: Sequence[OutputToken]) -> bool:
-        return len(wanted) == len(found) and all(map(self.one, wanted, found))
-
-    def quotes_input(self, body: Tokens) -> bool:
-        """Whether the output has no words but those of the input."""
-        words = {token.text for token in body if token.kind == "word"}
-        return len(words) > 1 and words <= self._given
-
-    def one(self, wanted: OutputToken, found: OutputToken) -> bool:
-        if wanted.spelling == found.spelling:
-            return True
-        if wanted.kind != "number" or found.kind != "number":
-            # Letter case is part of a word that was taken from the input.
-            return wanted.text == found.text and wanted.text not in self._given
-        if max(len(wanted.text), len(found.text)) > MAX_DIGITS:
-            return False
-        target, value = Decimal(wanted.text), Decimal(found.text)
-        if wanted.text.lstrip("-").isdigit():
-            # 0011 and 11 are different strings of digits, but the same in a time of day.
-            around = self._expected[max(wanted.offset - 1, 0) : wanted.offset + 3]
-            padded = found.text.isdigit() and not (len(wanted.text) == 2 and b":" in around)
-            return target == value and not padded
-        # More digits than were asked for are a matter of format.
-        places, more = (int(each.as_tuple().exponent) for each in (target, value))
-        if more < places and abs(value - target) * 2 <= Decimal(10) ** places:
-            return True
-        return is_close(target, value, self._tolerance)
-
-
-def _results(agreement: Agreement, wanted: Tokens, found: Tokens, same: _Equality) -> Results:
+def _results(agreement: Agreement, wanted: Tokens, found: Tokens, same: Equality) -> Results:
     pairs = enumerate(map(same.one, wanted, found))
     agreeing = next((n for n, equal in pairs if not equal), min(len(wanted), len(found)))
     return Results(agreement, tuple(wanted), tuple(found), agreeing)
 
 
-def _is_echo(wanted: Tokens, found: Tokens, given: Tokens, same: _Equality) -> bool:
+def _doubted(results: Results, doubt: str) -> Results:
+    return replace(results, agreement=Agreement.UNSURE, doubt=doubt) if doubt else results
+
+
+def _is_echo(wanted: Tokens, found: Tokens, given: Tokens, same: Equality) -> bool:
     """Whether one list is the other with numbers of the input in front."""
     extra = abs(len(wanted) - len(found))
     longer = max(wanted, found, key=len)

@@ -1,5 +1,6 @@
 """The inputs of each case, with their expected answers."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +13,7 @@ from grader.assignment.values.rows import Rows, spread
 from grader.assignment.values.shapes import Signature
 from grader.assignment.values.wire import decode_call, decode_values, thrown_in
 from grader.authoring import ProgramInput, ProgramOutput, Reading
+from grader.languages.programs import key_of, text_of
 
 
 @dataclass(frozen=True)
@@ -95,9 +97,15 @@ def has_whole_answers(case: CaseSpec) -> bool:
 
 
 def wording_of(spec: AssignmentSpec, runs: Mapping[str, Sequence[ExpectedRun]]) -> Wording:
-    return learn_wording(
-        run.output.stdout
+    by_input = {
+        key_of(run.given): run
         for case in filter(has_whole_answers, spec.cases)
         for run in runs[case.name]
         if case.compare == "results" or len(run.output.stdout) <= MAX_EXPLAINED_BYTES
+    }
+    return learn_wording(
+        [run.output.stdout for run in by_input.values()],
+        inputs_have_words=any(
+            re.search("[A-Za-z]{2}", text_of(r.given)) for r in by_input.values()
+        ),
     )

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 
 from grader.answers.output_tokens import OutputToken, shared_start, tokens_of, worded_phrases
 
-# More result words than this, most of them seen once, are data and not a choice among answers.
+# More result words than this, or than two for each output, are data and not a choice among
+# answers, if most of them are seen once.
 MAX_CHOICE_WORDS = 8
 MAX_JOINED_LETTERS = 200
 _BRACKETS = frozenset("()[]{}")
@@ -73,7 +74,8 @@ def mark(text: str) -> str:
     return blake2b(text.encode("utf-8", "surrogateescape"), digest_size=6).hexdigest()
 
 
-def learn_wording(outputs: Iterable[bytes]) -> Wording:
+def learn_wording(outputs: Sequence[bytes], *, inputs_have_words: bool = False) -> Wording:
+    """From the expected output of each different input."""
     distinct = list(dict.fromkeys(outputs))
     if len(distinct) < 2:
         return Wording()
@@ -93,12 +95,15 @@ def learn_wording(outputs: Iterable[bytes]) -> Wording:
         {n for n, has in zip(numbers, has_result_word, strict=True) if has is b}
         for b in (True, False)
     ]
+    is_large = len(words) > min(MAX_CHOICE_WORDS, 2 * len(distinct))
+    # A choice among a few answers comes up again and again. Text made from the input does not.
+    seldom_repeats = inputs_have_words and len(distinct) > max(2, 0.75 * len(outputs))
     return Wording(
         learnt=True,
         prompts=prompts,
         labels=frozenset(map(mark, labels)),
         result_words=frozenset(map(mark, results)),
-        free_text=len(words) > MAX_CHOICE_WORDS and 2 * seen_once > len(words),
+        free_text=(is_large or seldom_repeats) and 2 * seen_once > len(words),
         absence_answers=bool(sizes[0] & sizes[1]),
         drawing=_is_drawing(distinct, bodies, results - set(words)),
     )

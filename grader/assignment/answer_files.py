@@ -35,6 +35,7 @@ _ROLES = {word: role for role, words in _WORDS_OF_ROLE.items() for word in words
 # Of several answers to one input, the others are likely what some program once printed.
 _CHOSEN_ANSWER = re.compile(r"ans|exp|ok", re.IGNORECASE)
 _PLAIN_SUFFIXES = (".txt", ".dat", ".bin", ".sh", ".yml", ".yaml")
+_BUILD_FILES = ("Makefile", "configure", "config.h", "MANIFEST", "requirements")
 _SHELL_SYNTAX = re.compile(r"[|;&<>`$*]")
 
 
@@ -58,7 +59,7 @@ def find_pairs(folder: Path) -> list[AnswerPair]:
     pairs = [
         AnswerPair(name, {role: _the_one(folder, role, files) for role, files in roles.items()})
         for name, roles in sorted(found.items(), key=lambda item: _natural(item[0]))
-        if "stdin" in roles or "stdout" in roles
+        if "stdin" in roles or ("stdout" in roles and not _is_built_program(roles))
     ]
     answered = [pair for pair in pairs if "stdout" in pair.by_role]
     if answered and (lone := [p.by_role["stdin"] for p in pairs if "stdout" not in p.by_role]):
@@ -236,10 +237,14 @@ def _name_and_role(path: str) -> tuple[str, str] | None:
             streams = [each for each in roles if each in ("stdin", "stdout")]
             role = next(filter(None, reversed(streams or roles)), None)
         stem = "".join(piece for piece, each in zip(pieces, roles, strict=True) if each != role)
-    if role is None or (suffix.lower() == ".sh" and role != "command") or path == "a.out":
+    if role is None or (suffix.lower() == ".sh" and role != "command") or stem in _BUILD_FILES:
         return None
     stem = re.sub(r"([._ -])[._ -]+", r"\1", stem).strip("._ -")
     return "/".join(filter(None, [*kept, stem])), role
+
+
+def _is_built_program(roles: Mapping[str, list[str]]) -> bool:
+    return [posixpath.basename(path) for files in roles.values() for path in files] == ["a.out"]
 
 
 def _the_one(folder: Path, role: str, files: list[str]) -> str:

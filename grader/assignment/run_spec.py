@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import model_validator
 
 from grader.assignment.record import Record, about
+from grader.basics.text import did_you_mean
 
 
 class StartSpec(Record):
@@ -113,7 +114,12 @@ class DialogueStep(Record):
     @model_validator(mode="before")
     @classmethod
     def _from_a_bare_word(cls, given: Any) -> Any:
-        return {given: "any" if given == "exit" else True} if isinstance(given, str) else given
+        if isinstance(given, str):
+            given = {given: "any" if given == "exit" else True}
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f'unknown step "{key}"{did_you_mean(key, cls.model_fields)}')
+        return given
 
 
 class DialogueSpec(StartSpec):

@@ -16,7 +16,7 @@ from grader.judging.case_kind import CaseKind
 from grader.judging.context import Context
 from grader.judging.examples import run_example
 from grader.languages.endings import describe_run
-from grader.languages.programs import Program, encoded, output_of
+from grader.languages.programs import Program, encoded, output_of, text_of
 from grader.languages.protocol import BuildResult
 from grader.records.outcome import CaseOutcome, Example, Verdict
 from grader.sandbox.protocol import Ending, Execution
@@ -208,6 +208,5 @@ def worst_failure(trials: Sequence[RunTrial]) -> RunTrial | None:
 
 
 def _sample(expected: ExpectedRun, execution: Execution) -> Sample:
-    given = expected.given
-    text = "\n".join((*given.args, given.stdin, *given.files.values()))
-    return Sample(encoded(text)[:MAX_EXPLAINED_BYTES], expected.output.stdout, execution.stdout)
+    given = encoded(text_of(expected.given)[:MAX_EXPLAINED_BYTES])
+    return Sample(given, expected.output.stdout, execution.stdout)

@@ -77,11 +77,13 @@ def undefined_name(result: JobResult) -> str | None:
 
 def demangled(symbol: str) -> str:
     """The qualified name of a C++ function, without its parameters. Any other name as it is."""
+    if symbol.startswith(("_ZTV", "_ZTI")):
+        return f"the virtual functions of {demangled(f'_Z{symbol[4:]}')}"
     if not (start := re.match(r"_Z(N[KVRO]*)?", symbol)):
         return symbol
     names: list[str] = []
     rest = symbol[start.end() :]
-    while part := re.match(r"St|[CD]\d|B?(\d+)|[a-z][a-zA-Z]", rest):
+    while part := re.match(r"St|[CD]\d|B?(\d+)|[a-z][a-zA-Z]|I.*?E+(?=\d|[CD]\d)", rest):
         text, rest = part[0], rest[part.end() :]
         if part[1]:
             name, rest = rest[: int(part[1])], rest[int(part[1]) :]
@@ -89,6 +91,8 @@ def demangled(symbol: str) -> str:
         elif text == "St":
             names.append("std")
             continue
+        elif text[0] == "I" and names:
+            names[-1] += "<...>"
         elif text[0] in "CD" and names:
             names.append(f"{'~' * (text[0] == 'D')}{names[-1]}")
         else:

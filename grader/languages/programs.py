@@ -32,6 +32,11 @@ def key_of(given: ProgramInput) -> str:
     return repr((tuple(given.args), given.stdin, sorted(given.files.items())))
 
 
+def text_of(given: ProgramInput) -> str:
+    """All that a run is given, as one text."""
+    return "\n".join((*given.args, given.stdin, *given.files.values()))
+
+
 def output_of(execution: Execution) -> ProgramOutput:
     return ProgramOutput(
         execution.stdout, execution.exit_status or 0, execution.files, execution.stderr

@@ -1,0 +1,1 @@
+"""`grader new --from`, for a folder of inputs and answers."""
