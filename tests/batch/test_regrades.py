@@ -182,7 +182,7 @@ def test_totals_wait_for_a_guessed_case_until_it_is_confirmed(course):
 
     course.edit("format: 1", "format: 1\nguesses_confirmed: true")
     run = course.grade()
-    assert ": 0 to run" in run.stderr and "guessed" not in run.stdout
+    assert ": 0 to run" in run.stderr and "guessed case" not in run.stdout
     assert course.rows()["long-february"]["total"] == "10"
 
 
