@@ -4,6 +4,7 @@ import os
 import shlex
 import statistics
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import quote
 
@@ -40,7 +41,6 @@ def dashboard_html(result: ClassResult) -> str:
     scores = result.scores
     outline = result.outline
     extra_credit = sum(part.max_score for part in outline.parts if part.extra_credit)
-    names = Counter(plain(grade.student.name) for grade in result.grades)
     page = template("dashboard/page.html").render(
         result=result,
         outline=outline,
@@ -53,7 +53,7 @@ def dashboard_html(result: ClassResult) -> str:
         sandboxes=sorted({summary.sandbox for summary in result.summaries} - {""}),
         show_lateness=any(g.days_late is not None or g.student.marked_late for g in result.grades),
         show_total=bool(outline.manual_points) or any(g.total != g.score for g in result.grades),
-        namesakes={g.student.id for g in result.grades if names[plain(g.student.name)] > 1},
+        labels=_labels([grade.student for grade in result.grades]),
         folder_name=shlex.quote(result.folder.root.resolve().name),
         similarity_link=_similarity_link(result.folder),
         confirm_remedy=CONFIRM_REMEDY,
@@ -66,6 +66,18 @@ def dashboard_html(result: ClassResult) -> str:
         script_hash=script_hash("dashboard/page.js"),
     )
     return printable(page)
+
+
+def _labels(students: Sequence[Student]) -> dict[str, str]:
+    """What to call each student, by id. Those who share a name are told apart by their ids."""
+    names = Counter(plain(student.name) for student in students)
+
+    def label(student: Student) -> str:
+        if names[plain(student.name)] == 1:
+            return student.name
+        return student.id if student.name in student.id else f"{student.name} ({student.id})"
+
+    return {student.id: label(student) for student in students}
 
 
 def _similarity_link(folder: BatchFolder) -> str:

@@ -15,7 +15,7 @@ from grader.gradebook.grade import Grade
 from grader.intake.canvas import CanvasFile, canvas_files
 from grader.intake.lms import moodle_folder
 from grader.records.final_report import FinalGrade
-from grader.records.report import Report
+from grader.records.report import Report, Status
 from grader.render.final_text import final_text
 from grader.render.html import report_html
 from grader.scoring import final_student_view
@@ -75,7 +75,10 @@ def feedback_zip(batch: GradedBatch, lms: str, target: Path) -> FeedbackZip:
         for team in teams.values():
             ids = [grade.student.id for grade in team]
             if waiting := next((grade for grade in team if grade.total is None), None):
-                result.held[" ".join(waiting.holds)] += ids
+                if waiting.status is Status.MISSING:
+                    result.remarks["Left out, as there was nothing to grade."] += ids
+                else:
+                    result.held[" ".join(waiting.holds)] += ids
                 continue
             if not from_lms(team[0].student):
                 result.held[f"The upload is not from {lms.title()}. Hand it back by hand."] += ids

@@ -112,6 +112,7 @@ def _places(result: ClassResult) -> Iterator[Line]:
         how = f"grader mark {shlex.quote(str(root))}, or {root / 'marks.csv'}"
         yield f"Mark       {how} ({result.unmarked:,} unmarked)", ""
     yield f"Export     grader export {shlex.quote(str(root))} --to canvas|moodle FILE.csv", ""
+    yield "           and --to canvas-feedback|moodle-feedback for the reports", ""
 
 
 def _more(total: int, where: str) -> Iterator[Line]:

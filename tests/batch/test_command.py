@@ -84,6 +84,14 @@ def test_results_may_lie_inside_the_source(tmp_path):
     assert course.scores() == {"one": "20", "two": "20"}
 
 
+def test_two_students_of_one_name_are_told_apart(tmp_path):
+    course = Course(tmp_path, {"one-a": NOT_C, "one-b": NOT_C})
+    (tmp_path / "roster.csv").write_text("name,login\nStudent One,one-a\nStudent One,one-b\n")
+    course.grade("--roster", tmp_path / "roster.csv")
+    assert ">Student One (one-b)</a>" in (course.out / "index.html").read_text()
+    assert "one-b" in course.staff_page("one-b")
+
+
 def test_an_export_with_a_roster_and_a_deadline(tmp_path):
     course = Course(tmp_path, {})
     work = {"Student One": {"dates.c": RIGHT.encode()}}

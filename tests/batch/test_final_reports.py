@@ -5,9 +5,12 @@ import re
 import shutil
 import tarfile
 import zipfile
+from dataclasses import replace
 
 import pytest
 
+from grader.batch.feedback_zip import feedback_zip
+from grader.batch.graded import GradedBatch
 from tests.batch.course import CENTURY_MISSED, HIDDEN_INPUT, NOT_C, RIGHT, Course
 from tests.intake.layouts import lay_out, write_files, write_roster, zip_bytes
 from tests.support import run_grader
@@ -128,3 +131,22 @@ def test_canvas_gets_what_opens_under_the_name_of_the_upload(tmp_path):
     assert first_figure(page) == ("14", "20")
     with tarfile.open(fileobj=io.BytesIO(by_ids["43", "903"]), mode="r:gz") as archive:
         assert first_figure(archive.extractfile("report.html").read().decode()) == ("20", "20")
+
+
+def test_a_teams_shared_file_holds_no_members_own_marks(course):
+    """Two of the rows are made a team, as a roster would."""
+    course.mark(THREE, manual="1", comment="For one member alone.")
+    batch = GradedBatch(course.out)
+    upload = batch.summary(TWO).entry.student.upload
+    grades = tuple(
+        replace(g, entry=replace(g.entry, student=replace(g.student, upload=upload)))
+        if g.student.id == THREE
+        else g
+        for g in batch.result.grades
+    )
+    batch.refresh((), replace(batch.result.book, grades=grades))
+    result = feedback_zip(batch, "moodle", course.out / "feedback.zip")
+    assert [sorted(ids) for ids in result.remarks.values()] == [[THREE, TWO]]
+    page = entries(io.BytesIO(result.content))[f"{upload}/report.html"].decode()
+    for own in ("For one member alone.", "Student T", "Marked by hand"):
+        assert own not in page
