@@ -52,7 +52,7 @@ def similarity_rows(work: Path, size: int) -> Iterator[Row]:
         ("copydetect", ["--test-dirs", "class", "--extensions", "c", "--disable-autoopen"], 0.5),
         ("compare50", [*students, "--output", "compare50"], 1),
     ):
-        theirs = timed([_installed(peer), *arguments], cwd=work / "small")
+        theirs = timed([_peers_python(), "-m", peer, *arguments], cwd=work / "small")
         basis = f"{ours.seconds:.1f} s against {theirs.seconds:.1f} s"
         measure = f"`similar` on {size:,} submissions, over {peer}"
         yield Row(measure, ours.seconds / theirs.seconds, limit, " x", basis)
@@ -63,11 +63,11 @@ def similarity_rows(work: Path, size: int) -> Iterator[Row]:
     yield Row(f"{measure}: peak memory", large.peak_mb, 1024, " MB", "sampled twice a second")
 
 
-def _installed(peer: str) -> Path:
-    if not (VENV / "bin" / peer).exists():
+def _peers_python() -> Path:
+    if not (VENV / "bin" / "compare50").exists():
         timed([sys.executable, "-m", "venv", VENV])
         timed([VENV / "bin" / "pip", "install", "--quiet", *PEERS])
-    return VENV / "bin" / peer
+    return VENV / "bin" / "python"
 
 
 def main() -> None:

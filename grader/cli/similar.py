@@ -44,10 +44,10 @@ def similar(
         lines.append(f"No leads. {leads.withheld}")
     elif leads.pairs:
         clusters = f", with {count_of(len(leads.clusters), 'cluster')} of three or more"
-        lines.append(
-            f"{count_of(len(leads.pairs), 'lead')} to read{clusters if leads.clusters else ''}. "
-            "A lead is no proof of copying, and changes no grade."
-        )
+        lines += [
+            f"{count_of(len(leads.pairs), 'lead')} to read{clusters if leads.clusters else ''}.",
+            "A lead is no proof of copying, and changes no grade.",
+        ]
     else:
         lines.append("No leads: no pair stands out from the class.")
     lines += [f"Page:   {out / PAGE}", f"Scores: {out / PAIRS}"]

@@ -4,7 +4,6 @@ import pytest
 import yaml
 
 from grader.assignment.loader import load_assignment
-from grader.batch.graded import GradedBatch
 from grader.errors import UsageError
 from grader.gradebook.roster import read_roster
 from grader.intake.download import open_class
@@ -152,7 +151,7 @@ def test_a_batch_gives_its_starter_and_wrong_answers_and_links_to_the_page(tmp_p
     # Four have this mistake, which is too many to be evidence.
     assert "centuries" not in found.page
     assert "dates.c is a PDF document" in found.page
-    assert GradedBatch(course.out).folder.similarity_link.read_text() == "similar/index.html"
+    assert 'href="similar/index.html"' in (course.out / "index.html").read_text()
     assert [path.read_bytes() for path in kept] == before
     with pytest.raises(UsageError, match="was not written by"):
         Compared(course.source, course.out)

@@ -1,5 +1,7 @@
 """Who is a lead, and who must not be."""
 
+from itertools import groupby
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -45,6 +47,14 @@ def test_code_that_does_not_parse_is_compared(tmp_path, name, old, new):
     found = compare(tmp_path, independent(8, python=python) | {"t": broken}, name)
     assert found.leads == {("s03", "t")}
     assert "1 submission compared although the code does not fully parse" in found.page
+
+
+def test_a_copy_is_found_when_its_statements_are_shuffled(tmp_path):
+    lines = work(3, disguise=1).split("\n")
+    runs = [list(run) for _, run in groupby(lines, lambda line: "+=" in line or "spare" in line)]
+    shuffled = [line for run in runs for line in (run[::-1] if "+=" in "".join(run) else run)]
+    assert shuffled != lines
+    assert compare(tmp_path, independent(8) | {"t": "\n".join(shuffled)}).leads == {("s03", "t")}
 
 
 def test_a_copy_on_one_line_is_found_and_shown_whole(tmp_path):
