@@ -44,4 +44,6 @@ def _content(assignment: Assignment, start: StartSpec, path: str) -> bytes:
     if start.binary:
         return content
     text = decode_saved_text(content)[0].encode() if content.startswith(_MARKS_OF_TEXT) else content
-    return content if is_binary(text) else text.replace(b"\r\n", b"\n")
+    if is_binary(text):
+        return content
+    return text.replace(b"\r\n" if b"\n" in text else b"\r", b"\n")

@@ -107,7 +107,8 @@ def test_weights_arguments_and_statuses_are_read(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "saved", [b"\xc3\xa9\r\n", codecs.BOM_UTF8 + b"\xc3\xa9\n", "é\r\n".encode("utf-16")]
+    "saved",
+    [b"\xc3\xa9\r\n", b"\xc3\xa9\r", codecs.BOM_UTF8 + b"\xc3\xa9\n", "é\r\n".encode("utf-16")],
 )
 def test_text_is_the_same_however_it_was_saved(tmp_path, saved):
     files = {"t/1.in": saved, "t/1.out": saved}
