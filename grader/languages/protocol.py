@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.model import Assignment
 from grader.assignment.rule_spec import SourceRule
+from grader.assignment.spec import AssignmentSpec
 from grader.authoring import ProgramInput
 from grader.languages.author_session import AuthorSession
 from grader.languages.jobs import Driver
@@ -20,6 +21,7 @@ from grader.languages.memory_tools import MemoryTools
 from grader.languages.programs import Program
 from grader.languages.source_records import Definition, Mutant, Token
 from grader.languages.suites import Suite
+from grader.languages.system_needs import SystemNeeds
 from grader.languages.tracing import Tracer
 from grader.records.outcome import Finding, Toolchain
 from grader.records.submission import Submission
@@ -148,6 +150,9 @@ class Language(Protocol):
         """This file whatever its name, with what it needs from its folder."""
 
     def builder(self, assignment: Assignment, sandbox: Sandbox) -> Builder: ...
+
+    def system_needs(self, spec: AssignmentSpec) -> SystemNeeds:
+        """What a bundle installs, apart from `build.packages` and the sandbox's own compiler."""
 
     @property
     def keywords(self) -> frozenset[str]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from grader.assignment.model import Assignment
 from grader.assignment.rule_spec import SourceRule
 from grader.languages.c import lexer
+from grader.languages.c.build.needs import system_needs
 from grader.languages.c.runnable import CBuilder
 from grader.languages.c.select.outline import defines_main
 from grader.languages.c.select.selection import select_file, select_submission
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 class CLanguage:
     select = staticmethod(select_submission)
     select_file = staticmethod(select_file)
+    system_needs = staticmethod(system_needs)
     keywords = lexer.KEYWORDS
 
     def builder(self, assignment: Assignment, sandbox: Sandbox) -> Builder:

@@ -7,6 +7,7 @@ from grader.assignment.case_spec import CaseSpec
 from grader.assignment.model import Assignment
 from grader.authoring import ProgramInput
 from grader.basics.lazy import once
+from grader.languages.c.build.banned import BannedUses, banned_uses
 from grader.languages.c.build.build import Build
 from grader.languages.c.build.prebuilt import Prebuilt
 from grader.languages.c.build.symbols import reached_by
@@ -110,16 +111,19 @@ class CRunnable:
 
     @once
     def banned_by_function(self) -> Mapping[str, tuple[str, Finding]] | None:
-        if not (banned := self._banned):
+        if not (banned := self._banned.symbols):
             return {}
         if self._build.prebuilt.host_linker.for_macos:
             return None
-        first = {name: min(used & banned) for name, used in self.callees.items() if used & banned}
+        reached = reached_by(self._build.run, self._banned.objects, self._graded)
+        first = {name: min(used & banned) for name, used in reached.items() if used & banned}
         return {name: (symbol, self._use_of(symbol)) for name, symbol in first.items()}
 
     @once
     def banned_in_program(self) -> tuple[Finding, ...]:
-        return () if "function" in self._kinds else tuple(map(self._use_of, sorted(self._banned)))
+        if "function" in self._kinds:
+            return ()
+        return tuple(map(self._use_of, sorted(self._banned.symbols)))
 
     def tracer(self, *, with_lines: bool = True) -> Tracer | None:
         from grader.languages.c.tracing.tracer import CTracer
@@ -133,10 +137,9 @@ class CRunnable:
     def explain_run(self, given: ProgramInput) -> tuple[Finding, ...]:
         return self.memory.explain_run(given)
 
-    @property
-    def _banned(self) -> frozenset[str]:
-        banned = self._spec.policies.banned_symbols
-        return self._build.symbols.undefined.intersection(banned) if banned else frozenset()
+    @once
+    def _banned(self) -> BannedUses:
+        return banned_uses(self._build)
 
     def _use_of(self, symbol: str) -> Finding:
         finding = Finding("banned", f"uses `{symbol}`, which is not allowed")
