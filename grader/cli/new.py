@@ -1,5 +1,6 @@
 """`grader new`."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -12,10 +13,18 @@ def new(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="Where to write it. Nothing is overwritten.")
     ],
+    source: Annotated[
+        Path | None,
+        typer.Option(
+            "--from",
+            metavar="FOLDER",
+            help="Take over a course's folder as it is: its tests, build file or answer files.",
+        ),
+    ] = None,
     solution: Annotated[
-        list[Path],
-        typer.Option(metavar="FILE", help="Your own C or C++ solution. Repeat it for each file."),
-    ],
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Your own solution. Repeat it for each file."),
+    ] = None,
     header: Annotated[
         Path | None,
         typer.Option(
@@ -23,19 +32,67 @@ def new(
             help="Declares the functions that students write. Without it, they write a program.",
         ),
     ] = None,
+    like: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Make an editable copy of a built-in assignment."),
+    ] = None,
+    package: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="With --from: a Debian package that the build needs."),
+    ] = None,
     sandbox: Annotated[
         SandboxChoice, typer.Option(help="Where the solution is built and tried.")
     ] = SandboxChoice.auto,
 ) -> None:
-    """Start an assignment from your solution: cases, driver and starter."""
-    from contextlib import closing
-
-    from grader.author_tools.scaffold.create import create_assignment, read_request
-    from grader.author_tools.scaffold.summary import summary_of
+    """Start an assignment from a course's folder, from your solution, or from a built-in one."""
     from grader.basics.text import printable
+    from grader.errors import UsageError
+
+    given = {
+        "--like": like,
+        "--from": source,
+        "--solution": solution,
+        "--header": header,
+        "--package": package,
+    }
+    route = next((flag for flag in _GOES_WITH if given[flag]), None)
+    if route is None:
+        raise UsageError("Say what to start from: --from FOLDER, --solution FILE or --like NAME.")
+    for flag, value in given.items():
+        if value and flag not in (route, *_GOES_WITH[route]):
+            raise UsageError(f"{flag} has no meaning with {route}. Leave one of them out.")
+    if like:
+        from grader.author_tools.built_in_copy import copy_built_in
+
+        said = copy_built_in(like, folder)
+    elif source:
+        said = _from_course(folder, source, solution or [], package or [], sandbox)
+    else:
+        said = _from_solution(folder, solution or [], header, sandbox)
+    print(printable(said))
+
+
+_GOES_WITH = {"--like": (), "--from": ("--solution", "--package"), "--solution": ("--header",)}
+
+
+def _from_course(
+    folder: Path, source: Path, solutions: list[Path], packages: list[str], sandbox: SandboxChoice
+) -> str:
+    from grader.author_tools.importing.create import check_request, import_course
     from grader.sandbox.choose import choose_sandbox
 
-    sources = read_request(folder, solution, header)
+    check_request(folder, source)
     with closing(choose_sandbox(sandbox.value, allow_unprotected=True)) as chosen:
-        draft = create_assignment(folder, sources, chosen)
-    print(printable(summary_of(draft, folder)))
+        return import_course(folder, source, solutions, chosen, packages)
+
+
+def _from_solution(
+    folder: Path, solutions: list[Path], header: Path | None, sandbox: SandboxChoice
+) -> str:
+    from grader.author_tools.scaffold.create import create_assignment, read_request
+    from grader.author_tools.scaffold.summary import summary_of
+    from grader.sandbox.choose import choose_sandbox
+
+    request = read_request(folder, solutions, header)
+    with closing(choose_sandbox(sandbox.value, allow_unprotected=True)) as chosen:
+        return summary_of(create_assignment(folder, request, chosen), folder)

@@ -93,7 +93,7 @@ def outcome_of(case: CaseSpec, result: SuiteResult) -> CaseOutcome:
     return CaseOutcome(
         name=case.name,
         verdict=result.verdict,
-        summary=_summary(result),
+        summary=summary_of(result),
         example=_example(result),
         findings=findings,
         signature=digest(result.verdict.value, result.words, *(c.place for c in result.checks)),
@@ -101,7 +101,7 @@ def outcome_of(case: CaseSpec, result: SuiteResult) -> CaseOutcome:
     )
 
 
-def _summary(result: SuiteResult) -> str:
+def summary_of(result: SuiteResult) -> str:
     if result.words or not result.checks:
         return f"The test {result.words or 'failed'}."
     first = result.checks[0]

@@ -72,6 +72,17 @@ class Suite(Protocol):
 
 
 @dataclass(frozen=True)
+class CourseFolder:
+    """What `grader new --from` was given. Paths are inside the folder."""
+
+    name: str
+    # All but the files that students hand in.
+    files: Mapping[str, bytes]
+    # The model solution, by the paths that its files take.
+    solution: Mapping[str, bytes]
+
+
+@dataclass(frozen=True)
 class Proposal:
     """One way to read a course's folder, for `grader new --from` to try."""
 

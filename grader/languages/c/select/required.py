@@ -1,11 +1,12 @@
 """Finding the files that `submission.files` names."""
 
 import posixpath
+from collections.abc import Mapping
 
 from grader.assignment.suffixes import CPP_UNIT_SUFFIXES, UNIT_SUFFIXES
 from grader.languages.c.select.outline import defines_main, functions_of, words_of
 from grader.languages.c.select.submitted_files import SubmittedFiles
-from grader.languages.file_names import could_be, folded, is_test, suffix_of
+from grader.languages.file_names import could_be, folded, is_test, split_name, suffix_of
 from grader.records.submission import Submission, Unusable, listed
 
 
@@ -21,6 +22,8 @@ def select_required(
             chosen[_find(submitted, name, chosen, prefer_top=prefer_top or given is not None)] = (
                 name
             )
+    if submitted.keeps_folders:
+        chosen |= _further_units(submitted, chosen)
     submitted.notes += [
         f"{path} was taken as {name}." for path, name in chosen.items() if path != name
     ]
@@ -33,9 +36,10 @@ def select_required(
     used = {*chosen, *included}
     if unused := [path for path in others if path not in used and suffix_of(path) in UNIT_SUFFIXES]:
         submitted.notes.append(f"Only {listed(required)} is built, and not {listed(unused)}.")
+    order = [*required, *chosen.values()]
     units = [
         path
-        for path in sorted(chosen, key=lambda path: required.index(chosen[path]))
+        for path in sorted(chosen, key=lambda path: order.index(chosen[path]))
         if suffix_of(chosen[path]) in UNIT_SUFFIXES and path not in included
     ]
     return submitted.clean_copy(chosen, units)
@@ -75,6 +79,8 @@ def _find(submitted: SubmittedFiles, name: str, taken: dict[str, str], *, prefer
     # A student at work has asked about the named file, however little is in it yet.
     if not worked_on and not (prefer_top and named):
         worked_on = _renamed(submitted, name, taken)
+    if submitted.keeps_folders and "/" in name:
+        worked_on = [path for path in worked_on if _ends_with(path, name)] or worked_on
     if len(worked_on) > 1:
         raise Unusable(
             "ambiguous",
@@ -82,7 +88,40 @@ def _find(submitted: SubmittedFiles, name: str, taken: dict[str, str], *, prefer
         )
     if worked_on or named:
         return (worked_on or named)[0]
+    has_others = bool(taken) or any(map(submitted.named, others))
+    if submitted.keeps_folders and has_others and submitted.take_from_starter(name):
+        submitted.notes.append(f"{name} was not handed in, so the starter's was used.")
+        return name
     raise submitted.missing(name)
+
+
+def _further_units(submitted: SubmittedFiles, chosen: Mapping[str, str]) -> dict[str, str]:
+    """Units of the student's own that the chosen files need, each named as if beside them.
+
+    Whether they are then built is up to the course's build.
+    """
+    folders = [posixpath.dirname(n) for n in chosen.values() if suffix_of(n) in UNIT_SUFFIXES]
+    candidates = [p for p in _other_sources(submitted) if suffix_of(p) in UNIT_SUFFIXES]
+    found: dict[str, str] = {}
+
+    def is_needed(path: str) -> bool:
+        taken = [*chosen, *found]
+        included = submitted.included(taken)
+        if path in (*taken, *included) or defines_main(submitted.text(path)):
+            return False
+        texts = [submitted.text(each) for each in taken]
+        own = functions_of(submitted.text(path))
+        if any(own & functions_of(text) for text in texts):
+            return False
+        stems = {split_name(each)[0] for each in included if each not in chosen}
+        names = {name.rpartition("::")[2] for name, _ in own}
+        return split_name(path)[0] in stems or any(names & words_of(text) for text in texts)
+
+    while folders and (path := next(filter(is_needed, candidates), None)):
+        taken = map(posixpath.basename, (*chosen.values(), *found.values()))
+        name = submitted.free_name(*split_name(path), taken=taken)
+        found[path] = posixpath.join(folders[0], name)
+    return found
 
 
 def _ends_with(path: str, name: str) -> bool:
@@ -106,7 +145,7 @@ def _renamed(submitted: SubmittedFiles, name: str, taken: dict[str, str]) -> lis
     """Files of other names that hold what the required file should."""
     spec = submitted.spec
     units = [each for each in spec.submission.files if suffix_of(each) in UNIT_SUFFIXES]
-    if units != [name]:
+    if units != [name] or submitted.keeps_folders:
         return []
     symbols = {spec.symbol_of(function) for function in spec.functions}
 

@@ -7,6 +7,7 @@ from grader.assignment.model import Assignment
 from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
 from grader.basics.storage import digest
 from grader.basics.text import printable
+from grader.languages.c.project.build_files import is_build_file
 from grader.languages.c.select.outline import Include, includes_of
 from grader.languages.file_names import (
     could_be,
@@ -61,8 +62,24 @@ class SubmittedFiles:
             **self._headers,
             **assignment.by_base_name(build.main),
         }
+        # With the course's own build, files keep their folders and their `#include` lines.
+        self.keeps_folders = build.project is not None
+        self._starter = assignment.files_under(self.spec.starter)
+        self._course: dict[str, list[bytes]] = {}
+        for path, content in assignment.files_under(self.spec.course_files).items():
+            if path.endswith(UNIT_SUFFIXES + HEADER_SUFFIXES) or is_build_file(path):
+                self._course.setdefault(posixpath.basename(path), []).append(content)
+        self._provided |= {name: versions[0] for name, versions in self._course.items()}
         for name in required:
             self._provided.pop(name, None)
+            self._course.pop(name, None)
+
+    def take_from_starter(self, name: str) -> bool:
+        """Lets the starter's file stand in for one that was not handed in, if there is one."""
+        if name not in self._starter or name in self._files:
+            return False
+        self._texts[name], self._changes[name] = convert_source(name, self._starter[name])[0], []
+        return True
 
     def text(self, path: str) -> str:
         if path not in self._texts:
@@ -175,6 +192,8 @@ class SubmittedFiles:
         standard = not suffix or "/" in wanted or stem.lower() in _STANDARD_HEADERS.split()
         if (standard and not include.quoted) or self._provided_header(include):
             return None
+        if posixpath.basename(wanted) in self._course:
+            return None
         folder = posixpath.dirname(path)
         literal = posixpath.normpath(posixpath.join(folder, wanted))
         matches = [other for other in self.named(wanted) if other != path]
@@ -213,6 +232,9 @@ class SubmittedFiles:
                 found = name = header
             else:
                 continue
+            is_in_place = name in self.spec.submission.files and self.keeps_folders
+            if is_in_place and f"/{name}".endswith(f"/{include.name}"):
+                continue
             if posixpath.basename(include.name) != posixpath.basename(found):
                 self.notes.append(f"{path} includes {include.name}, which was taken to be {found}.")
             relative = posixpath.relpath(f"/{name}", posixpath.dirname(f"/{names[path]}"))
@@ -223,7 +245,9 @@ class SubmittedFiles:
     def _note_changed_provided_files(self, used: Mapping[str, str]) -> None:
         for name, content in sorted(self._provided.items()):
             paths = (path for path in self.named(name) if path not in used)
-            if changed := next((path for path in paths if not self._same(path, content)), None):
+            versions = self._course.get(name, [content])
+            edited = (path for path in paths if not any(self._same(path, v) for v in versions))
+            if changed := next(edited, None):
                 self.notes.append(
                     f"{changed} differs from the assignment's own {name}, and was ignored."
                 )

@@ -1,0 +1,1 @@
+"""`grader new --from`: a course's folder, taken over as it is."""

@@ -1,0 +1,1 @@
+"""Building with a course's own Makefile or CMakeLists.txt."""

@@ -1,0 +1,205 @@
+"""One submission built by the course's own commands, each step made when first needed."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from grader.basics.lazy import once
+from grader.languages.c.build.commands import OUT
+from grader.languages.c.build.toolchain import SANITIZER_FLAGS
+from grader.languages.c.listing import CListing
+from grader.languages.c.project.plan import Archive, BuildPlan, Link, Unit
+from grader.languages.c.project.shared import Memo, SharedBuilds, prove_compiler
+from grader.languages.c.project.source_tree import SourceTree
+from grader.languages.c.select.outline import defines_main
+from grader.sandbox.protocol import Command, Execution, Limits, Run
+
+# Line tables alone, in a form that every binutils reads.
+_LINES = ("-gdwarf-4", "-g1", "-fno-omit-frame-pointer")
+# The adapters catch crashes, and an old Catch2's own handler does not compile with today's glibc.
+_NO_HANDLERS = ("-DCATCH_CONFIG_NO_POSIX_SIGNALS=", "-DDOCTEST_CONFIG_NO_POSIX_SIGNALS=")
+_WITHOUT_MAIN = (
+    "-Dmain=grader_unused_main",
+    "-Wno-missing-declarations",
+    "-Wno-return-type",
+)
+# The course's other objects are built without the type information that this check needs.
+_SANITIZING = (*SANITIZER_FLAGS, "-fno-sanitize=vptr")
+_ENVIRONMENT = {"LC_ALL": "C"}
+_FRAMEWORK_MAIN = re.compile(
+    rb"^[ \t]*#[ \t]*define[ \t]+(?:CATCH_CONFIG_MAIN|DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN)\b.*", re.M
+)
+_FRAMEWORK_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<].*(?:catch|doctest).*', re.M)
+_FRAMEWORK_SETTING = re.compile(rb"^[ \t]*#[ \t]*define[ \t]+(?:CATCH|DOCTEST)_CONFIG_.*", re.M)
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one command made, or None, and what it said."""
+
+    product: bytes | None
+    execution: Execution | None = None
+    # It builds only once warnings are no longer errors.
+    warned: bool = False
+
+
+class ProjectBuild:
+    """The objects and programs made from one submission inside the course's folder."""
+
+    def __init__(self, shared: SharedBuilds, sources: Mapping[str, str], run: Run, make: Run):
+        self.shared = shared
+        self.spec = shared.spec
+        self.run = run
+        self.listing = CListing(sources)
+        self._make = make
+        self._submitted = {name: text.encode(errors="replace") for name, text in sources.items()}
+        self._memo = Memo()
+        limits = self.spec.limits
+        self._limits = Limits(
+            cpu_seconds=limits.build_cpu_seconds,
+            memory_mb=limits.build_memory_mb,
+            output_bytes=8 << 20,
+            file_bytes=128 << 20,
+        )
+
+    @once
+    def plan(self) -> BuildPlan:
+        return self.shared.plan(self._submitted, self.run)
+
+    @once
+    def tree(self) -> SourceTree:
+        return SourceTree({**self.shared.files, **self.plan.generated}, self._submitted)
+
+    def units_of(self, link: Link) -> list[Unit]:
+        return [part for unit in link.units for part in self._parts(unit)]
+
+    def compiled(self, unit: Unit, *, sanitized: bool = False, as_test: bool = False) -> Step:
+        """`as_test` is for a test program, in which a `main` that a student left in is not run."""
+        if self.tree.is_shared(unit):
+            argv = self.compiling(unit, "-w")
+            return Step(self.shared.make(argv, self._files_of(unit), f"The course's {unit.source}"))
+        # Tests are slow to compile, and need the sanitizers only for code in a student's header.
+        sanitized &= unit.source in self._submitted or self._has_code_in_header(unit)
+        hides_main = as_test and unit.source in self.spare_mains
+        extra = (*_LINES, *(_WITHOUT_MAIN if hides_main else ()))
+        if sanitized:
+            extra += (*_SANITIZING, "-w")
+        return self._memo.get((unit, extra), lambda: self._compile(unit, extra))
+
+    def compiling(self, unit: Unit, *extra: str) -> tuple[str, ...]:
+        compiler = self.shared.tools.compiler(unit.language)
+        flags = ("-fsigned-char", *unit.flags, *compiler.flags, *_NO_HANDLERS, *extra)
+        return (compiler.program, *flags, "-c", unit.source, "-o", OUT)
+
+    def optimised(self, unit: Unit) -> bytes | None:
+        """The same for two sources that the optimiser finds to be the same code."""
+        return self._step(self.compiling(unit, "-S", "-O2", "-w"), self._files_of(unit)).product
+
+    def assembled(self, source: bytes) -> bytes:
+        """The object of some C that was written for this submission."""
+        compiler = self.shared.tools.any_compiler.program
+        argv = (compiler, "-x", "c", "-w", "-fno-builtin", "-c", "added", "-o", OUT)
+        return self._step(argv, {"added": source}).product or b""
+
+    def linked(
+        self,
+        link: Link,
+        objects: Sequence[bytes] = (),
+        flags: Sequence[str] = (),
+        *,
+        sanitized: bool = False,
+        as_test: bool = False,
+    ) -> Step:
+        """The program with these further objects and flags, or the first step that failed."""
+        steps = {
+            u: self.compiled(u, sanitized=sanitized, as_test=as_test) for u in self.units_of(link)
+        }
+        if failed := [step for step in steps.values() if step.product is None]:
+            return failed[0]
+        files = {f"_added{number}.o": content for number, content in enumerate(objects)}
+        added, words = list(files), []
+        for each in link.inputs:
+            if isinstance(each, str):
+                words.append(each)
+                continue
+            members = each.members if isinstance(each, Archive) else (each,)
+            contents = [
+                content
+                for member in members
+                for content in (
+                    [self.tree.files.get(member, b"")]
+                    if isinstance(member, str)
+                    else [steps[part].product or b"" for part in self._parts(member)]
+                )
+            ]
+            for content in [self._archive(contents)] if isinstance(each, Archive) else contents:
+                words.append(f"_input{len(words)}.{'a' if isinstance(each, Archive) else 'o'}")
+                files[words[-1]] = content
+        linker = self.shared.tools.compiler(link.language)
+        flags = (*flags, *linker.fixed_address_flags, *(_SANITIZING if sanitized else ()))
+        argv = (linker.program, *flags, *added, *words, *self.spec.build.link_flags, "-o", OUT)
+        return self._step(argv, {**self._libraries, **files})
+
+    @once
+    def spare_mains(self) -> frozenset[str]:
+        """The student's units with a `main`, where a test program has the course's."""
+        texts = self.listing.sources
+        with_main = frozenset(name for name, text in texts.items() if defines_main(text))
+        suite = self.spec.suite
+        links = [
+            self.plan.programs[n] for n in (suite.files if suite else ()) if n in self.plan.programs
+        ]
+        # Where every unit is the student's, so is the entry point.
+        units = {unit.source for link in links for unit in link.units}
+        return with_main & units if units - texts.keys() else frozenset()
+
+    @once
+    def _libraries(self) -> dict[str, bytes]:
+        supplied = re.compile(r".*\.(o|a|so(\.\d+)*|lds?)")
+        return {path: data for path, data in self.tree.files.items() if supplied.fullmatch(path)}
+
+    def _compile(self, unit: Unit, extra: tuple[str, ...]) -> Step:
+        argv, files = self.compiling(unit, *extra), self._files_of(unit)
+        step = self._step(tuple(word for word in argv if word != "-Werror"), files)
+        assert step.execution is not None
+        if step.product is None or "-Werror" not in argv or b"warning" not in step.execution.stderr:
+            return step
+        is_own = self.shared.tools.compiler(unit.language).is_own
+        return replace(step, warned=is_own and self._step(argv, files).product is None)
+
+    def _step(self, argv: tuple[str, ...], files: Mapping[str, bytes]) -> Step:
+        ran = self._make(Command(argv, self._limits, files, b"", _ENVIRONMENT, (OUT,)))
+        if ran.succeeded and OUT in ran.files:
+            return Step(ran.files[OUT], ran)
+        self._memo.get("proof", lambda: prove_compiler(self.run, self.shared.tools.any_compiler))
+        return Step(None, ran)
+
+    def _archive(self, members: Sequence[bytes]) -> bytes:
+        files = {f"{number}.o": content for number, content in enumerate(members)}
+        argv = ("ar", "rcsD", OUT, *files)
+        return self._memo.get(tuple(members), lambda: self._step(argv, files).product) or b""
+
+    def _has_code_in_header(self, unit: Unit) -> bool:
+        read = (path for path in self.tree.read_by(unit) if path in self._submitted)
+        return any(re.search(rb"\)[\w\s]*\{\s*[^\s}]", self._submitted[path]) for path in read)
+
+    def _parts(self, unit: Unit) -> list[Unit]:
+        """A file of tests that also asks for the framework's main is compiled as two."""
+        return self._memo.get(("parts", unit), lambda: self._split(unit))
+
+    def _split(self, unit: Unit) -> list[Unit]:
+        text = self.tree.files.get(unit.source, b"")
+        main, include = _FRAMEWORK_MAIN.search(text), _FRAMEWORK_INCLUDE.search(text)
+        if not (main and include) or unit.source in self._submitted or self.tree.is_shared(unit):
+            return [unit]
+        settings = _FRAMEWORK_SETTING.findall(text, 0, include.start())
+        folder, slash, _ = unit.source.rpartition("/")
+        path = f"{folder}{slash}_framework_main.cpp"
+        self.tree.files[path] = b"\n".join([*settings, include[0], b""])
+        return [replace(unit, source=path), unit]
+
+    def _files_of(self, unit: Unit) -> dict[str, bytes]:
+        files = self.tree.read_by(unit)
+        if len(self._parts(unit)) > 1:
+            files[unit.source] = _FRAMEWORK_MAIN.sub(b"", files[unit.source])
+        return files

@@ -1,0 +1,36 @@
+"""What `grader new --from` and a student kit ask of a language: its module `importing`."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Protocol, cast
+
+from grader.languages.file_names import suffix_of
+from grader.languages.registry import LANGUAGES
+from grader.languages.suites import CourseFolder, Proposal
+from grader.sandbox.protocol import Sandbox
+
+
+class Importer(Protocol):
+    # Reads on from "Looked for".
+    LOOKED_FOR: str
+
+    def proposals(self, course: CourseFolder, sandbox: Sandbox) -> Iterator[Proposal]:
+        """The ways to read the folder's tests, the likeliest first. None without tests."""
+
+    def program_proposal(self, course: CourseFolder, sandbox: Sandbox) -> Proposal | None:
+        """For answer files: how the course builds the program, if it has a way of its own."""
+
+
+def importers() -> list[Importer]:
+    return list(filter(None, map(_importer, LANGUAGES)))
+
+
+def importer_for(file_name: str) -> Importer | None:
+    names = (name for name, (_, suffixes) in LANGUAGES.items() if suffix_of(file_name) in suffixes)
+    return next(map(_importer, names), None)
+
+
+def _importer(language: str) -> Importer | None:
+    name = f"grader.languages.{language}.importing"
+    return cast(Importer, import_module(name)) if find_spec(name) else None

@@ -1,0 +1,139 @@
+"""A suite of any runner that writes TAP or JUnit XML. It is run once, as a whole."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from grader.assignment.spec import LimitsSpec
+from grader.assignment.suite_spec import SuiteSpec
+from grader.basics.lazy import once
+from grader.basics.text import clip, printable
+from grader.errors import AssignmentError
+from grader.languages.endings import describe_run
+from grader.languages.suites import FailedCheck, ListedTest, SuiteResult, limits_of_test
+from grader.records.outcome import Finding, Verdict
+from grader.sandbox.protocol import Execution, Limits
+
+MAX_MESSAGE_CHARACTERS = 1500
+_TAP_TEST = re.compile(
+    r"^(not )?ok\b[ \t]*(\d*)[ \t]*(?:- )?((?:\\#|[^#\n])*)(?:#[ \t]*(\w*).*)?"
+    r"((?:\n(?:#|[ \t]).*)*)",
+    re.MULTILINE,
+)
+_PASSED = SuiteResult(Verdict.PASSED)
+_SKIPPED = SuiteResult(Verdict.WRONG_ANSWER, "was skipped", skipped=True)
+
+
+@dataclass(frozen=True)
+class ReportedRun:
+    # Goes before the names of its tests.
+    prefix: str
+    execution: Execution
+    # How the submission ended the run early, where the language can tell.
+    cut_short: SuiteResult | None = None
+
+
+class ReportSuite:
+    """`start` runs the suite under these limits, and brings back these files."""
+
+    def __init__(
+        self,
+        suite: SuiteSpec,
+        limits: LimitsSpec,
+        start: Callable[[Limits, Sequence[str]], Sequence[ReportedRun]],
+    ) -> None:
+        self._suite = suite
+        self._limits = limits
+        self._start = start
+        self._report = suite.report and posixpath.normpath(f"{suite.directory}/{suite.report}")
+
+    def tests(self) -> list[ListedTest]:
+        for run, results in self._runs:
+            if not results:
+                said = clip(printable(run.execution.stderr + run.execution.stdout), 2000)
+                where = self._report or "its output"
+                raise AssignmentError(f"The suite reports no test in {where}.\n{said}".strip())
+        return [ListedTest(name) for _, results in self._runs for name in results]
+
+    def run(self, test: str, limits: Limits, after: Sequence[str] = ()) -> SuiteResult:
+        run, results = next(each for each in self._runs if test.startswith(each[0].prefix))
+        ending = describe_run(run.execution, self._limits)
+        cut_short = run.cut_short or (ending and SuiteResult(*ending))
+        if test not in results:
+            return cut_short or SuiteResult(Verdict.WRONG_ANSWER, "is not in the suite's report")
+        # Code that prints a report and ends the program looks just like this.
+        if cut_short and cut_short.verdict is Verdict.EXITED and not self._report:
+            return replace(cut_short, printed="")
+        return results[test]
+
+    def memory_findings(
+        self, test: str, limits: Limits, after: Sequence[str] = ()
+    ) -> tuple[Finding, ...] | None:
+        return None
+
+    @once
+    def _runs(self) -> list[tuple[ReportedRun, dict[str, SuiteResult]]]:
+        read = read_tap if self._suite.framework == "tap" else read_junit
+        runs = []
+        for run in self._start(
+            limits_of_test(self._limits), [self._report] if self._report else []
+        ):
+            files = run.execution.files
+            report = files.get(self._report, b"") if self._report else run.execution.stdout
+            runs.append((run, {run.prefix + name: result for name, result in read(report).items()}))
+        return runs
+
+
+def read_tap(report: bytes) -> dict[str, SuiteResult]:
+    """By number, since descriptions often hold the values. Of two reports on one, the worse."""
+    results: dict[str, SuiteResult] = {}
+    for position, match in enumerate(_TAP_TEST.finditer(printable(report)), 1):
+        failed, number, description, directive, details = match.groups(default="")
+        name = f"test {number or position}"
+        if directive.upper().startswith(("SKIP", "TODO")):
+            result = _SKIPPED
+        elif failed:
+            result = _failure(description + re.sub(r"\n#? *", "\n", details))
+        else:
+            result = _PASSED
+        if results.get(name, _PASSED) is _PASSED:
+            results[name] = result
+    return results
+
+
+def read_junit(report: bytes) -> dict[str, SuiteResult]:
+    """A report that cannot be read holds no test."""
+    seen: Counter[str] = Counter()
+    results = {}
+    for name, result in _junit_cases(report):
+        seen[name] += 1
+        results[name if seen[name] == 1 else f"{name} ({seen[name]})"] = result
+    return results
+
+
+def _junit_cases(report: bytes) -> Iterator[tuple[str, SuiteResult]]:
+    from junitparser import JUnitXml, JUnitXmlError
+
+    # An entity can be made to expand without end, and no runner declares one.
+    if b"<!ENTITY" in report.replace(b"\0", b""):
+        return
+    try:
+        suites = list(JUnitXml.fromstring(report[max(report.find(b"<"), 0) :]))
+    except (JUnitXmlError, SyntaxError, ValueError, LookupError):
+        return
+    for case in (case for suite in suites for case in suite):
+        name = printable(".".join(filter(None, (case.classname, case.name)))) or "test"
+        if case.is_skipped:
+            yield name, _SKIPPED
+        elif case.result:
+            texts = (text for each in case.result for text in (each.message, each.text) if text)
+            yield name, _failure("\n".join(dict.fromkeys(map(str.strip, texts))))
+        else:
+            yield name, _PASSED
+
+
+def _failure(message: str) -> SuiteResult:
+    text = clip(printable(message).strip(), MAX_MESSAGE_CHARACTERS)
+    return SuiteResult(Verdict.WRONG_ANSWER, checks=(FailedCheck(text),) if text else ())
