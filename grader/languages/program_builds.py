@@ -4,7 +4,9 @@ from collections.abc import Collection
 from typing import Any
 
 from grader.assignment.suffixes import CPP_UNIT_SUFFIXES
+from grader.languages.c.build.identity import identify
 from grader.languages.file_names import suffix_of
+from grader.sandbox.protocol import Run
 
 # By a key under `build`: the suffixes of its programs, and that key's value.
 _BUILDS: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {
@@ -20,8 +22,11 @@ def is_program_source(name: str) -> bool:
     return any(suffix_of(name) in suffixes for suffixes, _ in _BUILDS.values())
 
 
-def program_build(sources: Collection[str], *, optimised: bool = False) -> dict[str, Any]:
-    """The value of `build` for programs like these sources, or for any if there are none."""
+def program_build(sources: Collection[str], run: Run, *, contest: bool = False) -> dict[str, Any]:
+    """The value of `build` for programs like these sources, or for any if there are none.
+
+    A `contest` builds for speed, and a course forgives the habits of beginners.
+    """
     used = set(map(suffix_of, sources))
     build: dict[str, Any] = {
         key: dict(value)
@@ -30,6 +35,9 @@ def program_build(sources: Collection[str], *, optimised: bool = False) -> dict[
     }
     if compiled := [value for value in build.values() if "compiler" in value]:
         for value in compiled:
-            value["flags"] = [*value["flags"], *(["-O2"] if optimised else [])]
+            value["flags"] = [*value["flags"], *(["-O2"] if contest else [])]
+            if identity := identify(run, value["compiler"]):
+                value |= {"family": identity.family, "version": identity.major}
         build["link_flags"] = ["-lm"]
+        build |= {} if contest else {"first_year_habits": True}
     return build

@@ -51,7 +51,9 @@ def import_answer_files(
     plan = problem_plan(source) if is_problem(source) else course_plan(source, code)
     if not plan.entries:
         raise UsageError(f"{source} holds no {LOOKED_FOR}. Nothing was written.")
-    top = _top_keys(folder, source, plan, solution) | dict(keys or {})
+    with sandbox.session() as session:
+        build = program_build(solution, session.run, contest=plan.contest)
+    top = _top_keys(folder, source, plan, solution, build) | dict(keys or {})
     plan.files |= {f"solution/{name}": content for name, content in solution.items()}
     plan.files |= files or {}
     with tempfile.TemporaryDirectory() as scratch:
@@ -73,9 +75,8 @@ def import_answer_files(
 
 
 def _top_keys(
-    folder: Path, source: Path, plan: Plan, solution: Mapping[str, bytes]
+    folder: Path, source: Path, plan: Plan, solution: Mapping[str, bytes], build: dict[str, Any]
 ) -> dict[str, Any]:
-    build = program_build(solution, optimised=plan.optimised)
     if not build:
         raise UsageError("No file of --solution is a program's source. Name the file with `main`.")
     given = [path for path in sorted(source.glob("*")) if is_header(path.name)]

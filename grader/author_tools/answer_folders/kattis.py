@@ -34,7 +34,7 @@ def problem_plan(source: Path) -> Plan:
             f"{source} is a problem in which a judge's program talks with the submission. Only "
             "scripted conversations can be graded: write them as `dialogue` cases."
         )
-    plan = Plan(optimised=True, title=_title(problem.get("name")))
+    plan = Plan(contest=True, title=_title(problem.get("name")))
     data = source / "data"
     groups = [path for path in sorted(data.glob("secret/*")) if path.is_dir()]
     scores = [_number(_group_settings(group), "accept_score", "max_score") for group in groups]

@@ -31,7 +31,7 @@ class Plan:
     points: float = DEFAULT_POINTS
     title: str = ""
     limits: dict[str, float] = field(default_factory=dict)
-    optimised: bool = False
+    contest: bool = False
     # Each guess, as a sentence for the instructor.
     remarks: list[str] = field(default_factory=list)
     # Programs with a known result: whether each should get full marks.
