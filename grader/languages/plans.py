@@ -39,8 +39,8 @@ class FunctionPlan:
     scripts: list[DraftCase] = field(default_factory=list)
     # Calls that are known to be valid, such as doctests, as the YAML writes them under `calls`.
     samples: list[dict[str, Any]] = field(default_factory=list)
-    # The inputs that the driver can pass NULL for, should the solution check for it.
-    may_be_null: tuple[str, ...] = ()
+    # Whether its documentation sets conditions on the inputs. They are then not widened.
+    has_conditions: bool = False
     # The longest list or string that students can be expected to handle.
     longest: int = 60
 
@@ -64,5 +64,7 @@ class Plan:
     # A program's input as its source suggests it, and the files that it writes.
     form: FormSpec | None = None
     output_files: tuple[str, ...] = ()
+    # The solution with its reals in another precision. No case rests on where the two differ.
+    rounding_variant: dict[str, str] | None = None
     has_memory_cases: bool = True
     remarks: list[str] = field(default_factory=list)

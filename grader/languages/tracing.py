@@ -29,6 +29,8 @@ class Trace:
     # The constants that values were compared with.
     constants: frozenset[int | float | str] = frozenset()
     steps: int = 0
+    # The blocks alone, which tell `if (x) return 0;` from the rest of its line.
+    blocks: frozenset[int] = frozenset()
     # Whether this is the first call of its job to leave memory that nothing frees.
     leaked: bool = False
 
@@ -39,6 +41,10 @@ class Tracer(Protocol):
     @property
     def lines(self) -> frozenset[Line]:
         """All the lines that can be reached."""
+
+    @property
+    def build_cost(self) -> int:
+        """How many times longer than a small C file it takes to build. Budgets divide by it."""
 
     def calls(self, jobs: Sequence[Job]) -> list[list[Trace]]:
         """For each job, a trace of each call up to and including the first without an answer."""

@@ -9,9 +9,9 @@ import pytest
 from grader.author_tools.scaffold.draft import Draft
 from grader.author_tools.scaffold.library import bind_all
 from grader.author_tools.scaffold.proof import Proof
-from grader.author_tools.scaffold.reading.compiling import find_build
-from grader.author_tools.scaffold.reading.solution import Solution
-from grader.author_tools.scaffold.reading.sources import gather
+from grader.languages.c.scaffold.reading.compiling import find_build
+from grader.languages.c.scaffold.reading.solution import Solution
+from grader.languages.c.scaffold.reading.sources import gather
 from grader.sandbox.choose import choose_sandbox
 from tests.support import needs
 

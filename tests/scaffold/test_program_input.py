@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from grader.author_tools.scaffold.program_input import InputPlan
-from grader.author_tools.scaffold.reading.solution import Solution
+from grader.languages.c.scaffold.program_input import InputPlan
+from grader.languages.c.scaffold.reading.solution import Solution
 from grader.render.jinja import template
 
 

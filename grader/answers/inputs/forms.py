@@ -191,7 +191,7 @@ class _Reader:
             if piece.kind == "text":
                 found = self._literal(piece.text or "")
             elif piece.kind == "repeat":
-                rest = "".join(later.text or "" for later in pieces[number + 1 :])
+                rest = pieces[number + 1 :]
                 found = self._repeat(piece, (*above, number), rest)
             else:
                 found = self._value(piece, (*above, number))
@@ -199,12 +199,14 @@ class _Reader:
                 return False
         return True
 
-    def _repeat(self, piece: Piece, place: Place, rest: str) -> bool:
+    def _repeat(self, piece: Piece, place: Place, rest: Sequence[Piece]) -> bool:
         source = piece.count_source
         low, high = (
             (self._named.get(source[0], 0) + source[1],) * 2 if source else piece.count_range
         )
-        count, end = 0, len(self._text.rstrip().removesuffix(rest.strip()).rstrip())
+        # A free repeat leaves the last words to the pieces after it.
+        words = sum(len(later.text.split()) if later.text else 1 for later in rest)
+        count, end = 0, len(self._text.rsplit(None, words)[0].rstrip()) if self._text.strip() else 0
         while count < low or (low < high and self._at < end):
             start = self._at
             if not self._literal(piece.between if count else "") or not self._sequence(

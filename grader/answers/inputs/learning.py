@@ -187,6 +187,9 @@ def _span(values: Sequence[Any]) -> tuple[Any, Any]:
         return low, high
 
     def outwards(value: Any) -> Any:
+        # A round number may be the very limit that the handout sets.
+        if value >= 10 and value % 5 == 0:
+            return value
         return max(value, min(int(value) * 3 // 2 + 1, 10 ** len(str(int(value))) - 1))
 
     return (-outwards(-low) if low < 0 else min(low, max(2, int(low) // 2))), (

@@ -28,11 +28,13 @@ def search(
     *,
     seeds: Iterable[Input] = (),
     constants: Iterable[Constant] = (),
+    size: int = RUNS_IN_A_ROUND,
 ) -> list[Tried[Input]]:
     """All that was tried, in order and without repeats, starting with the seeds.
 
     `trace` is `Tracer.runs`, or `trace_each` on a tracer. An input that reaches a new branch is
     varied further, with the constants given and those that the code compares values with.
+    A round of `size` inputs is traced at once.
     """
     tried: dict[str, Tried[Input]] = {}
     parents: list[Input] = []
@@ -41,7 +43,7 @@ def search(
     wanted = list(seeds)
     while idle < MAX_IDLE_ROUNDS and len(tried) < runs:
         listed = sorted(known, key=repr)
-        while len(wanted) < RUNS_IN_A_ROUND:
+        while len(wanted) < size:
             if parents and random.random() > _DRAWN_SHARE:
                 wanted.append(space.vary(random.choice(parents), random, listed))
             else:

@@ -1,78 +1,83 @@
 """From the instructor's files to a proven assignment on disk."""
 
-import os
-import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from grader.assignment.loader import SPEC_FILE
+from grader.assignment.schema import SCHEMA_FILE, schema_text
+from grader.author_tools.new_folder import name_for, refuse_to_overwrite, write_all
 from grader.author_tools.scaffold.draft import Draft
 from grader.author_tools.scaffold.files import files_of
 from grader.author_tools.scaffold.library import draft_library
 from grader.author_tools.scaffold.program import draft_program
-from grader.author_tools.scaffold.proof import Proof
-from grader.author_tools.scaffold.reading.compiling import find_build
-from grader.author_tools.scaffold.reading.solution import Solution
-from grader.author_tools.scaffold.reading.sources import Sources, gather
+from grader.author_tools.scaffold.settling import DraftRunner
 from grader.errors import UsageError
+from grader.languages.protocol import Language
+from grader.languages.registry import LANGUAGES, language_named, language_of_file
 from grader.sandbox.protocol import Sandbox
 
+MAX_SAMPLES = 200
+MAX_SAMPLE_BYTES = 4 << 20
 
-def read_request(folder: Path, solutions: Sequence[Path], header: Path | None) -> Sources:
+
+@dataclass(frozen=True)
+class Request:
+    language: Language
+    solutions: Sequence[Path]
+    header: Path | None
+    # The content of each sample input, by its path in the folder of samples.
+    samples: dict[str, bytes]
+
+
+def read_request(
+    folder: Path, solutions: Sequence[Path], header: Path | None, samples: Path | None = None
+) -> Request:
     """Refuses what is plainly wrong before a sandbox is started."""
-    _refuse_to_overwrite(folder, [SPEC_FILE])
-    return gather(solutions, header)
+    refuse_to_overwrite(folder)
+    for path in filter(None, (*solutions, header)):
+        if not path.is_file():
+            problem = "It is a folder" if path.is_dir() else "There is no such file"
+            raise UsageError(f"Cannot read {path}. {problem}; check the path.")
+    # A file of no known kind goes to the first language, which says what it takes.
+    language = language_of_file(solutions[0].name) or language_named(next(iter(LANGUAGES)))
+    return Request(language, solutions, header, _read_samples(samples) if samples else {})
 
 
-def create_assignment(folder: Path, sources: Sources, sandbox: Sandbox) -> Draft:
-    with sandbox.session() as session:
-        build = find_build(session, sources)
-    solution = Solution(build.solution_texts)
-    name = re.sub(r"[^\w.-]+", "-", folder.resolve().name).strip(".-") or "assignment"
-    draft = Draft(name, sources, build)
-    proof = Proof(draft, sandbox)
-    (draft_program if sources.header is None else draft_library)(draft, solution, proof)
-    proof.settle()
-    _write_all(folder, files_of(draft))
+def create_assignment(folder: Path, request: Request, sandbox: Sandbox) -> Draft:
+    draft = Draft(
+        name_for(folder), request.language.plan(request.solutions, request.header, sandbox)
+    )
+    runner = DraftRunner(draft, sandbox)
+    if draft.plan.functions is None:
+        draft_program(draft, runner, request.samples)
+    elif request.samples:
+        raise UsageError(
+            "--samples holds the inputs of a whole program, and this solution is a set of "
+            "functions. Leave it out, and type sample calls under `calls` in the assignment."
+        )
+    else:
+        draft_library(draft, runner)
+    runner.settle()
+    write_all(folder, files_of(draft) | {SCHEMA_FILE: schema_text().encode()})
     return draft
 
 
-def _refuse_to_overwrite(folder: Path, names: Sequence[str]) -> None:
-    if os.path.lexists(folder) and not folder.is_dir():
-        raise UsageError(f"{folder} is a file. Name a folder for the assignment.")
-    if taken := [name for name in names if os.path.lexists(folder / name)]:
-        raise UsageError(
-            f"{folder / taken[0]} exists already, and is never overwritten. Name a new folder."
-        )
-
-
-def _write_all(folder: Path, files: Mapping[str, str]) -> None:
-    """All of the files or none."""
-
-    def is_there(name: str) -> bool:
-        return (folder / name).is_file() and (folder / name).read_bytes() == files[name].encode()
-
-    # The YAML comes last: until it exists, nothing takes the folder for an assignment.
-    names = sorted((name for name in files if not is_there(name)), key=lambda n: n == SPEC_FILE)
-    _refuse_to_overwrite(folder, names)
-    made: list[Path] = []
-    try:
-        for name in names:
-            path = folder / name
-            for parent in reversed(path.parents):
-                if not parent.is_dir():
-                    parent.mkdir()
-                    made.append(parent)
-            with path.open("xb") as file:
-                made.append(path)
-                file.write(files[name].encode())
-    except BaseException as error:
-        for path in reversed(made):
-            with suppress(OSError):
-                path.rmdir() if path.is_dir() else path.unlink()
-        if isinstance(error, FileExistsError | NotADirectoryError | PermissionError):
-            raise UsageError(
-                f"Cannot write {error.filename}: {error.strerror}. Name another folder."
-            ) from error
-        raise
+def _read_samples(folder: Path) -> dict[str, bytes]:
+    if not folder.is_dir():
+        raise UsageError(f"--samples takes a folder of *.in files, and {folder} is not a folder.")
+    found = (path for path in folder.rglob("*") if path.suffix.lower() == ".in" and path.is_file())
+    names = (path.relative_to(folder) for path in found)
+    listed = sorted(name for name in names if not any(part[0] == "." for part in name.parts))
+    if not listed:
+        raise UsageError(f"{folder} holds no *.in file. Put each valid input in one, as 1.in.")
+    if len(listed) > MAX_SAMPLES:
+        raise UsageError(f"{folder} holds over {MAX_SAMPLES} samples. Give a smaller selection.")
+    samples = {}
+    for name in listed:
+        try:
+            if (folder / name).stat().st_size > MAX_SAMPLE_BYTES:
+                raise UsageError(f"{folder / name} is over {MAX_SAMPLE_BYTES >> 20} MB. Remove it.")
+            samples[name.as_posix()] = (folder / name).read_bytes()
+        except OSError as error:
+            raise UsageError(f"Cannot read {folder / name}: {error.strerror}.") from error
+    return samples

@@ -56,7 +56,13 @@ def block(mapping: Mapping[str, Any], indent: int = 0) -> str:
         head = f"{margin}{flow(key)}:"
         line = f"{head} {flow(value)}"
         is_list = isinstance(value, list | tuple)
-        if is_list and value and (isinstance(value[0], Mapping) or len(line) > WIDTH):
+        is_form = is_list and key == "stdin" and len(line) <= WIDTH
+        if (
+            is_list
+            and value
+            and not is_form
+            and (isinstance(value[0], Mapping) or len(line) > WIDTH)
+        ):
             lines += [head, *(f"{margin}  - {flow(item)}" for item in value)]
         elif isinstance(value, Mapping) and (len(line) > WIDTH or key in ("inputs", "outputs")):
             lines += [head, block(value, indent + 2)]

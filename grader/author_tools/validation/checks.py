@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader.answers.solution import model_solution
 from grader.answers.tables import Prepared
+from grader.author_tools.proof.measure import without_memory_cases
 from grader.author_tools.validation.examples import departures, example_folders
 from grader.basics.text import count_of, format_points
 from grader.engine.grader import Grader
@@ -98,15 +99,7 @@ def _margins(grader: Grader) -> Checked:
         "case_cpu_seconds": limits.case_cpu_seconds * TIME_SHARE,
         "memory_mb": limits.memory_mb // 2,
     }
-    parts = tuple(
-        part.model_copy(update={"cases": tuple(c for c in part.cases if not c.memory)})
-        for part in assignment.spec.parts
-    )
-    spec = assignment.spec.model_copy(
-        update={"limits": limits.model_copy(update=tighter), "parts": parts}
-    )
-    strict = Grader(replace(assignment, spec=spec), grader.sandbox, grader.seed)
-    strict.prepared = grader.prepared
+    strict = without_memory_cases(grader, limits.model_copy(update=tighter))
     over = (Verdict.TIMED_OUT, Verdict.OUT_OF_MEMORY, Verdict.OVER_LIMIT)
     cases = strict.examine(model_solution(assignment), feedback=False).cases
     problems = [

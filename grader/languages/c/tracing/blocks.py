@@ -22,17 +22,19 @@ def read_trace(record: bytes, lines_of: Callable[[int], frozenset[Line]]) -> Tra
     if len(record) < _HEAD.size or (len(record) - _HEAD.size) % _SITE.size:
         return Trace()
     lines: set[Line] = set()
-    branches, constants = set(), set()
+    branches, constants, blocks = set(), set(), set()
     for place, kind, seen, constant in _SITE.iter_unpack(record[_HEAD.size :]):
         if kind == _BLOCK:
             lines |= lines_of(place)
+            blocks.add(place)
             branches.add(place << 3 | min(seen, 3) + (seen > 7) + (seen > 31))
             continue
         branches.update(place << 3 | way for way in range(5) if seen >> way & 1)
         if kind == _WITH_CONSTANT:
             constants.add(constant)
     steps = _HEAD.unpack_from(record)[0]
-    return Trace(None, frozenset(lines), frozenset(branches), frozenset(constants), steps)
+    reached = frozenset(lines), frozenset(branches), frozenset(constants)
+    return Trace(None, *reached, steps, frozenset(blocks))
 
 
 @dataclass(frozen=True)

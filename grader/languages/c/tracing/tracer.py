@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grader.assignment.suffixes import is_cpp
 from grader.authoring import ProgramInput, ProgramOutput
 from grader.basics.lazy import once
 from grader.languages.broken_tool import broken_tool
@@ -15,6 +16,7 @@ from grader.languages.c.build.commands import OUT, module_flags
 from grader.languages.c.driver import HostDriver
 from grader.languages.c.tracing.blocks import Blocks, read_trace
 from grader.languages.jobs import Job, JobEnding, JobResult
+from grader.languages.programs import encoded
 from grader.languages.tracing import MAX_STEPS, Line, Trace
 from grader.sandbox.protocol import Command, Ending, Limits, Run
 
@@ -52,6 +54,10 @@ class CTracer:
     @property
     def built(self) -> bool:
         return self._binary is not None
+
+    @property
+    def build_cost(self) -> int:
+        return 5 if any(map(is_cpp, self._build.listing.sources)) else 1
 
     @once
     def lines(self) -> frozenset[Line]:
@@ -92,8 +98,8 @@ class CTracer:
         limits = self._spec.limits
         files, requests = {"runner": self._runner, "program": program}, []
         for number, given in enumerate(inputs):
-            files |= {f"{number}/{name}": _encoded(text) for name, text in given.files.items()}
-            for block in (b"".join(_encoded(a) + b"\0" for a in given.args), _encoded(given.stdin)):
+            files |= {f"{number}/{name}": encoded(text) for name, text in given.files.items()}
+            for block in (b"".join(encoded(a) + b"\0" for a in given.args), encoded(given.stdin)):
                 requests += [_SIZE.pack(len(block)), block]
         seconds, most = math.ceil(limits.call_cpu_seconds), limits.output_kb << 10
         execution = self._run(
@@ -174,7 +180,7 @@ class CTracer:
         run: Run = prebuilt.author_session.make
         if not prebuilt.driver_is_prebuilt:
             run = self._build.run
-            files |= {name: _encoded(text) for name, text in self._build.listing.sources.items()}
+            files |= {name: encoded(text) for name, text in self._build.listing.sources.items()}
         driver = run(prebuilt.commands.compile(prebuilt.driver_name, files, *flags))
         if not driver.succeeded:
             return None
@@ -217,7 +223,3 @@ def _replies(output: bytes, blocks: int) -> Iterator[tuple[int, list[bytes | Non
             yield status & 0xFFFF, found
     except (struct.error, OverflowError):
         return
-
-
-def _encoded(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")

@@ -1,0 +1,1 @@
+"""Measuring how well an assignment's cases test its solution."""
