@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from grader.author_tools.scaffold.proof import Proof
 
 from grader.author_tools.scaffold.draft import Draft
 from grader.author_tools.scaffold.library import bind_all
-from grader.author_tools.scaffold.proof import Proof
 from grader.languages.c.scaffold.reading.compiling import find_build
 from grader.languages.c.scaffold.reading.solution import Solution
 from grader.languages.c.scaffold.reading.sources import gather

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.author_tools.scaffold.draft import Case, Part
+from grader.author_tools.scaffold.yaml_out import block
+from grader.errors import UsageError
 from grader.languages.c.scaffold.reading.c_types import declare
 from grader.languages.c.scaffold.reading.declarations import read_header
 from grader.languages.c.scaffold.reading.solution import Solution
 from grader.languages.c.scaffold.reading.sources import gather
-from grader.author_tools.scaffold.yaml_out import block
-from grader.errors import UsageError
 
 
 def prototype(text, **names):
