@@ -13,6 +13,7 @@ from grader.engine.grader import Grader
 from grader.errors import GraderError, SandboxError
 from grader.intake.single import read_submission
 from grader.records.outcome import Outcome, Problem
+from grader.records.report import Report
 from grader.render.gradescope import results_json
 from grader.sandbox.choose import choose_sandbox
 from grader.scoring import score
@@ -27,7 +28,7 @@ def prepare(root: Path) -> None:
     assignment = load_assignment(root / "source" / ASSIGNMENT)
     grader = _grader_with_whole_toolchain(assignment)
     grader.prepare()
-    require_model_to_pass(assignment, assignment, grader)
+    require_model_to_pass(assignment, grader)
     print(f"The autograder of {assignment.spec.name} is ready, with:")
     for _, version in grader.toolchain.versions:
         print(f"  {version}")
@@ -37,22 +38,24 @@ def prepare(root: Path) -> None:
 
 def grade(root: Path) -> None:
     assignment = load_assignment(root / "source" / ASSIGNMENT)
-    report = score(assignment, _examine(assignment, root / "submission"), COMMAND)
+    report = _report_on(assignment, root / "submission")
     write_atomically(root / "results" / "results.json", results_json(report), mode=0o600)
     print(f"Status: {report.status.value}. Protections: {'; '.join(report.protections) or '-'}")
 
 
-def _examine(assignment: Assignment, upload: Path) -> Outcome:
+def _report_on(assignment: Assignment, upload: Path) -> Report:
     for _ in range(ATTEMPTS):
         try:
             submission = read_submission(assignment, upload)
+            grader = _grader_with_whole_toolchain(assignment)
             # One command at a time, to stay within the default container's memory.
-            return _grader_with_whole_toolchain(assignment).examine(submission, overlap=False)
+            return score(grader.assignment, grader.examine(submission, overlap=False), COMMAND)
         except Exception as error:
             # Only staff see the log.
             traceback.print_exc()
             fault = str(error)
-    return Outcome(assignment.spec.seed, problem=Problem("error", fault))
+    failed = Outcome(assignment.spec.seed, problem=Problem("error", fault))
+    return score(assignment, failed, COMMAND)
 
 
 def _grader_with_whole_toolchain(assignment: Assignment) -> Grader:
@@ -61,8 +64,8 @@ def _grader_with_whole_toolchain(assignment: Assignment) -> Grader:
     if shortfalls := grader.toolchain.shortfalls:
         raise SandboxError(
             f"This machine lacks part of the toolchain. {' '.join(shortfalls)}\n"
-            "Choose the Ubuntu 22.04 base image, or name the missing package with "
-            "`grader bundle --package`."
+            "Choose the Ubuntu 22.04 base image, name the missing package under `build.packages`, "
+            "or set `version` under `build` to that of a compiler which the image can install."
         )
     return grader
 

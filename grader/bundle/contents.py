@@ -8,21 +8,18 @@ from grader.assignment.spec import AssignmentSpec
 from grader.basics import resources
 from grader.bundle.manifest import ASSIGNMENT, HARNESS, with_manifest
 from grader.errors import UsageError
+from grader.languages.registry import language_for
 from grader.render.jinja import template
 
 INSTALL_TOOLS = "install-tools.sh"
 _PACKAGE_NAME = re.compile(r"[a-z0-9][a-z0-9+.-]+")
-_COMPILER = re.compile(r"(clang\+\+|clang|gcc|g\+\+|cc|c\+\+)(-\d+)?")
-# clang++ compiles against g++'s standard library.
-_PACKAGES_OF_COMPILER = {
-    "clang": ("clang{version}",),
-    "clang++": ("clang{version}", "g++"),
-    "gcc": ("gcc{version}",),
-    "g++": ("g++{version}",),
-    "cc": ("gcc",),
-    "c++": ("g++",),
-}
-_ALWAYS_NEEDED = ("binutils", "gcc", "libc6-dev", "valgrind")
+# They build the sandbox's supervisor, whatever the assignment's language.
+_ALWAYS_NEEDED = ("gcc", "libc6-dev")
+# What neither a check nor an autograder runs, by folder of the package and of the templates.
+_STAFF_PACKAGES = ("author_tools", "batch", "course", "gradebook", "marking", "similarity")
+_STAFF_TEMPLATES = (*_STAFF_PACKAGES, "dashboard", "gradescope", "kit", "scaffold", "workflows")
+_STAFF_IMPORT = re.compile(rf"from grader\.({'|'.join(_STAFF_PACKAGES)}|bundle)\b".encode())
+_BUNDLE_MODULES_RUN = ("autograder", "environment", "launcher", "manifest", "model_solution")
 
 
 def bundle_contents(
@@ -35,28 +32,40 @@ def bundle_contents(
     script = rendered(
         "workflows/install-tools.sh.j2",
         packages=system_packages(spec, extra_packages),
-        clangs=[name for name in compilers(spec) if re.fullmatch(r"clang(\+\+)?(-\d+)?", name)],
+        further=language_for(spec).system_needs(spec).further_packages,
     )
     # The script stays out of the manifest, as staff may adapt it to their machines.
     return with_manifest(files, audience, spec.name) | {INSTALL_TOOLS: script}
 
 
 def harness_files() -> dict[str, bytes]:
-    """This package as a wheel lays it out, without the built-in assignments and references."""
+    """This package as a wheel lays it out, without the built-in assignments and staff's tools."""
     code = {
         name: content
         for name, content in _files_under(resources.PACKAGE).items()
-        if not name.startswith("data/")
+        if _is_run_by_a_bundle(PurePosixPath(name), content)
     }
-    data = inside("templates", _files_under(resources.TEMPLATES)) | {
+    templates = {
+        name: content
+        for name, content in _files_under(resources.TEMPLATES).items()
+        if name.partition("/")[0] not in _STAFF_TEMPLATES
+    }
+    data = inside("templates", templates) | {
         path.name: path.read_bytes() for path in (resources.DOCKERFILE, resources.LOCK_FILE)
     }
     return inside("grader", code | inside("data", data))
 
 
-def compilers(spec: AssignmentSpec) -> list[str]:
-    languages = (spec.build.c, spec.build.cpp)
-    return list(dict.fromkeys(PurePosixPath(one.compiler).name for one in languages if one))
+def _is_run_by_a_bundle(path: PurePosixPath, content: bytes) -> bool:
+    folder = path.parts[0]
+    # Every folder stays, since the digest of the code expects those that it leaves out.
+    if path.parts[1:] == ("__init__.py",):
+        return True
+    if folder == "bundle":
+        return path.stem in _BUNDLE_MODULES_RUN
+    if folder == "cli":
+        return not _STAFF_IMPORT.search(content)
+    return folder not in ("data", *_STAFF_PACKAGES)
 
 
 def system_packages(spec: AssignmentSpec, extra: Sequence[str] = ()) -> list[str]:
@@ -67,12 +76,8 @@ def system_packages(spec: AssignmentSpec, extra: Sequence[str] = ()) -> list[str
                 f"--package {name!r} is not the name of a Debian or Ubuntu package, such as "
                 "libgmp-dev. Give the option once for each package."
             )
-    packages = {*_ALWAYS_NEEDED, *extra}
-    for compiler in compilers(spec):
-        if known := _COMPILER.fullmatch(compiler):
-            patterns = _PACKAGES_OF_COMPILER[known[1]]
-            packages.update(pattern.format(version=known[2] or "") for pattern in patterns)
-    return sorted(packages)
+    needed = language_for(spec).system_needs(spec).packages
+    return sorted({*_ALWAYS_NEEDED, *needed, *spec.build.packages, *extra})
 
 
 def inside(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -6,6 +6,7 @@ from grader.assignment.model import Assignment
 from grader.assignment.spec import AssignmentSpec
 from grader.bundle.contents import bundle_contents, verbatim
 from grader.bundle.portable import portable_assignment_files
+from grader.languages.registry import language_for
 
 DEFAULT_TIER_MB = 768
 HARNESS_MB = 200
@@ -15,6 +16,16 @@ def gradescope_bundle(assignment: Assignment, *, packages: Sequence[str] = ()) -
     files = portable_assignment_files(assignment)
     scripts = {name: verbatim(f"gradescope/{name}") for name in ("setup.sh", "run_autograder")}
     return bundle_contents(assignment.spec, files, "gradescope", packages) | scripts
+
+
+def toolchain_warning(spec: AssignmentSpec) -> str | None:
+    if not (absent := language_for(spec).system_needs(spec).beyond_gradescope):
+        return None
+    return (
+        f"Ubuntu 22.04 cannot grade with {' or '.join(absent)}, so the autograder's build will "
+        "fail there. Choose a base image that has it, or change `version` under `build` and "
+        "validate the assignment with that compiler."
+    )
 
 
 def tier_warning(spec: AssignmentSpec) -> str | None:

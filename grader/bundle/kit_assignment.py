@@ -11,6 +11,7 @@ from grader.answers.answer_book import (
     run_key,
 )
 from grader.assignment.case_spec import CaseSpec, GenerateSpec
+from grader.assignment.rubric_spec import RubricSpec
 from grader.assignment.spec import AssignmentSpec, ReferenceSpec
 from grader.assignment.values.shapes import signatures_of
 from grader.assignment.values.wire import function_number
@@ -50,6 +51,7 @@ def _visible_part(spec: AssignmentSpec, seed: int) -> AssignmentSpec:
         "mistakes": tuple(mistake for mistake in spec.mistakes if mistake.tag in tags),
         "patterns": (),
         "data": (),
+        "rubric": RubricSpec(),
     }
     return spec.model_copy(update=changes | dict.fromkeys(("examples", "generators", "feedback")))
 

@@ -54,13 +54,16 @@ def find_leaks(
     return list(leaks.values())
 
 
+def opaque_kind(content: bytes) -> str | None:
+    return next((kind for kind, starts in _OPAQUE.items() if content.startswith(starts)), None)
+
+
 def _problem_of(name: str, content: bytes, secrets: Sequence[Secret]) -> str | None:
     if name.endswith(".pyc"):
         return "is compiled code, which cannot be checked"
     for part in _unzipped(content):
-        for kind, starts in _OPAQUE.items():
-            if part.startswith(starts):
-                return f"{'is' if part is content else 'holds'} {kind}, which cannot be checked"
+        if kind := opaque_kind(part):
+            return f"{'is' if part is content else 'holds'} {kind}, which cannot be checked"
         document = KitFile(decode_saved_text(part)[0])
         for secret in secrets:
             if secret.is_in(document):
@@ -91,5 +94,5 @@ def _is_built_in(assignment: Assignment) -> bool:
 
 
 def _starter_phrases(built_in: Assignment) -> Phrases:
-    starter = built_in.files_under(built_in.spec.starter).values()
-    return frozenset().union(*(phrases(decode_saved_text(file)[0]) for file in starter))
+    starter = built_in.files_under(built_in.spec.starter).items()
+    return frozenset().union(*(phrases(name, decode_saved_text(data)[0]) for name, data in starter))

@@ -13,12 +13,12 @@ LISTED_CASES = 10
 SHOWN_COMPILER_CHARACTERS = 2000
 
 
-def require_model_to_pass(original: Assignment, shipped: Assignment, grader: Grader) -> None:
-    """Grade the model solution of `original`, if it has one, as `shipped` grades a student's."""
+def require_model_to_pass(original: Assignment, grader: Grader) -> None:
+    """Grade the model solution of `original`, if it has one, as `grader` grades a student's."""
     if not original.spec.reference.solution:
         return
     submission = model_solution(original)
-    report = score(shipped, grader.examine(submission, overlap=False, feedback=False))
+    report = score(grader.assignment, grader.examine(submission, overlap=False, feedback=False))
     excused = (Verdict.PASSED, Verdict.NOT_RUN)
     if not report.passed or any(case.outcome.verdict not in excused for case in report.cases):
         raise AssignmentError(

@@ -2,37 +2,46 @@
 
 import re
 
-from grader.languages.c.lexer import tokens
-from grader.languages.c.syntax import definitions
+from grader.languages.protocol import Language
+from grader.languages.registry import LANGUAGES, language_named, language_of_file
 
 PHRASE_LENGTH = 6
 Phrases = frozenset[tuple[str, ...]]
 
-_MARGIN_OF_STARS = re.compile(r"^[ \t]*\*(?=[ \t]|$)", re.MULTILINE)
+_COMMENT_MARKS = re.compile(r"\A(//|/\*|#)|\*/\Z|^[ \t]*\*(?=[ \t]|$)", re.MULTILINE)
 
 
-def phrases(text: str) -> Phrases:
+def phrases(file: str, text: str) -> Phrases:
     """Every run of a few tokens of the code. Code under `#if 0` counts, and comments do not."""
-    words = [token.text for token in tokens(text) if token.kind not in ("comment", "conditional")]
-    return frozenset(zip(*(words[start:] for start in range(PHRASE_LENGTH)), strict=False))
+    return _phrases_in(_language_of(file), file, text)
 
 
-def phrases_with_comments(text: str) -> Phrases:
-    """The phrases of the code, and of any code that was commented out."""
-    comments = (
-        t.text[2:]
-        if t.text.startswith("//")
-        else _MARGIN_OF_STARS.sub("", t.text[2:].removesuffix("*/"))
-        for t in tokens(text)
-        if t.kind == "comment"
-    )
-    return phrases(text) | phrases("\n".join(comments))
+def phrases_of_any_code(text: str) -> Phrases:
+    """The phrases in every language, as a copy may have any name, and those inside comments."""
+    found: Phrases = frozenset()
+    for language in map(language_named, LANGUAGES):
+        comments = (token.text for token in language.tokens("", text) if token.kind == "comment")
+        uncommented = "\n".join(_COMMENT_MARKS.sub("", comment) for comment in comments)
+        found |= _phrases_in(language, "", text) | _phrases_in(language, "", uncommented)
+    return found
 
 
 def function_bodies(file: str, text: str) -> list[tuple[str, Phrases]]:
     """By name. Declarations are left out, since a starter rightly shares them with a solution."""
-    return [(each.name, phrases(each.body)) for each in definitions(file, text)]
+    definitions = _language_of(file).definitions(file, text)
+    return [(each.name, phrases(file, each.body)) for each in definitions]
 
 
 def share_found(wanted: Phrases, among: Phrases) -> float:
     return len(wanted & among) / len(wanted) if wanted else 0
+
+
+def _language_of(file: str) -> Language:
+    """Any language will do for other text, since a kit's files are read in all of them."""
+    return language_of_file(file) or language_named(next(iter(LANGUAGES)))
+
+
+def _phrases_in(language: Language, file: str, text: str) -> Phrases:
+    tokens = language.tokens(file, text)
+    words = [token.text for token in tokens if token.kind not in ("comment", "conditional")]
+    return frozenset(zip(*(words[start:] for start in range(PHRASE_LENGTH)), strict=False))

@@ -23,7 +23,7 @@ def files_of(assignment: Assignment, spec: AssignmentSpec) -> dict[str, bytes]:
     data = {key: value for key, value in data.items() if value is not None}
     files = {}
     for location, name, _ in named_paths(spec):
-        inside = _inside(name)
+        inside = portable_name(name)
         holder: Any = data
         for key in location[:-1]:
             holder = holder[key]
@@ -35,7 +35,8 @@ def files_of(assignment: Assignment, spec: AssignmentSpec) -> dict[str, bytes]:
     return files | {SPEC_FILE: text.encode()}
 
 
-def _inside(name: str) -> str:
+def portable_name(name: str) -> str:
+    """Where a path that the assignment names lies in a bundle."""
     path = posixpath.normpath(name.replace("\\", "/"))
     steps = path.split("/")
     if steps[0] not in ("..", ""):

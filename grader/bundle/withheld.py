@@ -13,7 +13,7 @@ from grader.bundle.phrases import (
     Phrases,
     function_bodies,
     phrases,
-    phrases_with_comments,
+    phrases_of_any_code,
     share_found,
 )
 from grader.intake.single import read_submission
@@ -34,7 +34,7 @@ class KitFile:
 
     @cached_property
     def phrases(self) -> Phrases:
-        return phrases_with_comments(self.text)
+        return phrases_of_any_code(self.text)
 
     @cached_property
     def words(self) -> str:
@@ -134,7 +134,7 @@ def _modules(assignment: Assignment) -> Iterator[SecretCode]:
             continue
         package = {f"{path}/{name}": data for name, data in assignment.files_under(path).items()}
         for name, content in (package or {path: assignment.files[path]}).items():
-            code = phrases(decode_saved_text(content)[0])
+            code = phrases(name, decode_saved_text(content)[0])
             if len(code) >= (FEWEST_PHRASES_OF_UNGRADED_CODE if package else FEWEST_PHRASES):
                 yield SecretCode(f"the {role} of {spec.name} ({name})", code)
 

@@ -38,11 +38,13 @@ def test_the_harness_comes_without_the_built_in_assignments(bundle_of, audience)
     data = {name.split("/")[2] for name in names if name.startswith("grader/data/")}
     assert data == {"templates", "Dockerfile", "requirements-kit.lock"}
     assert not [name for name in names if name.endswith(".pyc")]
+    for staffs in ("batch/run.py", "bundle/kit.py", "cli/new.py", "data/templates/kit/check.py"):
+        assert f"grader/{staffs}" not in names
 
 
 @pytest.mark.parametrize(
     "audience",
-    ["gradescope", pytest.param("students", marks=[pytest.mark.slow, pytest.mark.exhaustive])],
+    ["gradescope", pytest.param("students", marks=pytest.mark.slow)],
 )
 def test_the_same_assignment_gives_the_same_bytes_from_any_folder(bundle_of, tmp_path, audience):
     again = make_bundle(write_digits(tmp_path / "elsewhere"), audience, tmp_path / "again.zip")
@@ -115,6 +117,17 @@ def test_compilers_are_named_as_apt_names_them(tmp_path, compiler, packages):
     spec = load_assignment(write_digits(tmp_path, {"assignment.yaml": changed})).spec
     always = {"binutils", "gcc", "libc6-dev", "valgrind"}
     assert set(system_packages(spec, ["libgmp-dev"])) == always | packages | {"libgmp-dev"}
+
+
+def test_the_named_version_and_packages_are_installed(tmp_path):
+    changed = DIGITS.replace(
+        "c: {compiler: gcc,", "packages: [check]\n  c: {compiler: gcc, version: 14,"
+    )
+    write_digits(tmp_path, {"assignment.yaml": changed})
+    done = run_grader("bundle", ".", "--for", "gradescope", cwd=tmp_path)
+    assert "Ubuntu 22.04 cannot grade with gcc 14" in done.stdout
+    script = files_of(tmp_path / "digits-gradescope.zip")["install-tools.sh"].decode()
+    assert {"check", 'further="gcc-14"'} <= set(script.split())
 
 
 @needs("shellcheck")

@@ -131,7 +131,6 @@ def test_a_submission_cannot_include_the_model_solution(poker, tmp_path):
     assert "1103515245" not in json.dumps(results)
 
 
-@pytest.mark.exhaustive
 def test_it_fits_the_default_tier_when_every_function_hangs(poker, tmp_path):
     starter = (EXAMPLES.parent / "cases/poker/starter/poker.c").read_text()
     hanging, functions = re.subn(r"/\* TODO \*/", "for (volatile int spin = 1; spin;) {}", starter)
@@ -171,7 +170,6 @@ def test_a_lost_tool_is_a_fault_and_not_a_lower_score(poker, tmp_path):
     assert_not_final(results, "not your fault")
 
 
-@pytest.mark.exhaustive
 def test_set_up_fails_when_the_model_solution_loses_points(poker, tmp_path):
     digits = write_digits(tmp_path, {"solution/digits.c": SOLUTION.replace("-number", "0")})
     bundle = make_bundle(digits, "gradescope", tmp_path / "spoiled.zip")
@@ -183,7 +181,6 @@ def test_set_up_fails_when_the_model_solution_loses_points(poker, tmp_path):
     assert "SET-UP FAILED" in done.stderr
 
 
-@pytest.mark.exhaustive
 def test_the_gitlab_job_runs_on_debians_python_without_pip(container, bundle_of, tmp_path):
     kit = unpack(bundle_of("poker", "students"), tmp_path / "kit")
     shutil.copy(WHEEL_MISSED, kit)

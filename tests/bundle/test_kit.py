@@ -61,7 +61,7 @@ def test_the_readme_is_enough_to_check_right_and_wrong_work(kit, student, studen
     assert {path.name for path in installed} == {"templates", "Dockerfile", "requirements-kit.lock"}
 
 
-@pytest.mark.parametrize("name", ["poker", pytest.param("bridge", marks=pytest.mark.exhaustive)])
+@pytest.mark.parametrize("name", ["poker", "bridge"])
 def test_visible_cases_score_as_in_the_full_assignment(bundle_of, student, tmp_path, name):
     kit = unpack(bundle_of(name, "students"), tmp_path / "kit")
     work = {"poker": WHEEL_MISSED, "bridge": ROOT / "examples/bridge/singleton-ace"}[name]
@@ -139,7 +139,6 @@ def test_the_gitlab_job_leaves_the_report_that_it_names(kit, student):
     assert {case.is_passed for suite in junit for case in suite} == {True, False}
 
 
-@pytest.mark.exhaustive
 def test_classroom50_grades_with_the_teachers_copy_of_the_kit(bundle_of, student, tmp_path):
     repository = unpack(bundle_of("digits", "students"), tmp_path / "repository")
     teacher = tmp_path / "autograders" / "digits"

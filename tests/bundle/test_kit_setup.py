@@ -71,7 +71,6 @@ def test_a_python_that_is_too_old_is_explained(kit):
 
 
 @pytest.mark.slow
-@pytest.mark.exhaustive
 def test_a_set_up_without_packages_to_download_says_so_and_does_not_count_as_done(kit):
     for _ in range(2):
         done = check(kit, PIP_NO_INDEX=1)

@@ -106,7 +106,6 @@ def test_a_starter_that_solves_it_in_unknown_words_is_refused(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.exhaustive
 def test_an_example_that_does_not_build_cannot_pose_as_the_starter(tmp_path):
     broken = OTHER_SOLUTION.replace("return 0;", "return zero;")
     message = refusal(tmp_path, {"starter/digits.c": broken, "examples/recursive/digits.c": broken})
@@ -114,7 +113,6 @@ def test_an_example_that_does_not_build_cannot_pose_as_the_starter(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.exhaustive
 def test_allow_ships_that_file_and_no_other(tmp_path):
     changes = {"starter/worked.txt": OTHER_SOLUTION}
     folder = write_digits(tmp_path / "digits", changes)
@@ -134,7 +132,6 @@ def test_allow_ships_that_file_and_no_other(tmp_path):
         (WHEEL_MISSED, "of poker"),
     ],
 )
-@pytest.mark.exhaustive
 def test_a_slip_of_the_bundler_itself_is_caught(tmp_path, monkeypatch, planted, named):
     honest = kit.bundle_contents
     extra = {"harness/grader/data/planted": planted.read_bytes()}

@@ -77,7 +77,6 @@ def test_installed_from_a_wheel_it_checks_and_bundles(wheel, tmp_path):
     assert not [name for name in kit if "/data/cases/" in name or "/data/reference/" in name]
 
 
-@pytest.mark.exhaustive
 def test_installed_from_a_git_url_it_checks(repository, tmp_path):
     install(f"git+{repository.as_uri()}", tmp_path)
     assert_check_works(tmp_path)

@@ -214,7 +214,6 @@ def test_two_runs_that_need_the_image_at_once_share_one_build(client, monkeypatc
 
 @pytest.mark.slow
 @needs("docker")
-@pytest.mark.exhaustive
 def test_the_grader_image_grades_without_python_on_the_host(client, tmp_path, public_folder):
     context, tag = tmp_path / "context", f"refgrader-test:{new_marker()}"
     shutil.copytree(ROOT, context, ignore=shutil.ignore_patterns(".*", "tests", "examples", "out"))

@@ -232,7 +232,7 @@ def poker_in(name):
     [
         ("docker", "for (;;);"),
         ("bubblewrap", "for (;;) pause();"),
-        pytest.param("process", "raise(SIGSTOP);", marks=pytest.mark.exhaustive),
+        ("process", "raise(SIGSTOP);"),
     ],
 )
 def test_a_hand_sort_that_hangs_costs_only_what_calls_it(name, hang):
@@ -248,7 +248,6 @@ def test_a_hand_sort_that_hangs_costs_only_what_calls_it(name, hang):
 
 
 @needs("clang", "valgrind")
-@pytest.mark.exhaustive
 def test_a_read_of_an_uninitialised_array_is_judged_alike_everywhere():
     text = (EXAMPLES / "poker/evaluate-counts-uninitialised/poker.c").read_text()
     reports = [report_on(poker_in(name), text, "poker.c", feedback=False) for name in BACK_ENDS]

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.bundle.phrases import function_bodies, phrases, phrases_with_comments, share_found
+from grader.bundle.phrases import function_bodies, phrases, phrases_of_any_code, share_found
 from tests.bundle.support import OTHER_SOLUTION, SOLUTION, STUB
 
 TOKENS = ["int", "x", "1", "=", "+", ";", "(", ")", "{", "}", '"a // b"', "'\"'"]
@@ -11,7 +11,11 @@ GAPS = [" ", "\n", "\r\n", "\t", " /* note */ ", " // note\n", "\n#ifdef A\n", "
 @given(st.lists(st.tuples(st.sampled_from(TOKENS), st.sampled_from(GAPS)), min_size=6))
 def test_layout_comments_and_switches_do_not_matter(pieces):
     plain = " ".join(token for token, _ in pieces)
-    assert phrases("".join(token + gap for token, gap in pieces)) == phrases(plain) != frozenset()
+    assert (
+        phrases("a.c", "".join(token + gap for token, gap in pieces))
+        == phrases("a.c", plain)
+        != frozenset()
+    )
 
 
 @given(st.lists(st.sampled_from(TOKENS), min_size=6), st.sampled_from(["// ", " * "]))
@@ -19,12 +23,12 @@ def test_commented_out_code_is_found_only_with_comments(tokens, margin):
     comment = "".join(f"{margin}{token}\n" for token in tokens)
     if margin == " * ":
         comment = f"/*\n{comment} */"
-    assert phrases(comment) == frozenset()
-    assert phrases_with_comments(comment) == phrases(" ".join(tokens))
+    assert phrases("a.c", comment) == frozenset()
+    assert phrases_of_any_code(comment) >= phrases("a.c", " ".join(tokens))
 
 
 def test_a_body_is_found_in_its_own_file_and_not_in_other_answers():
     bodies = dict(function_bodies("digits.c", SOLUTION))
     assert list(bodies) == ["magnitude", "digit_sum"]
-    assert share_found(bodies["digit_sum"], phrases(SOLUTION)) == 1
-    assert share_found(bodies["digit_sum"], phrases(STUB + OTHER_SOLUTION)) == 0
+    assert share_found(bodies["digit_sum"], phrases("a.c", SOLUTION)) == 1
+    assert share_found(bodies["digit_sum"], phrases("a.c", STUB + OTHER_SOLUTION)) == 0
