@@ -43,7 +43,7 @@ def built(tmp_path_factory):
 
 
 class ArmSandbox(NoSandbox):
-    """Builds with the cross tools, and emulates what was built."""
+    """Builds with the cross tools, and emulates what was built. ASan would take minutes."""
 
     def fingerprint(self, tools):
         return super().fingerprint([CROSS + tool for tool in tools])
@@ -52,6 +52,8 @@ class ArmSandbox(NoSandbox):
     def session(self):
         def run(command):
             program, *arguments = command.argv
+            if "-fsanitize=address" in arguments:
+                return session.run(Command(("false",)))
             is_built = program.startswith("./")
             start = (*QEMU, "-U", "LD_PRELOAD", program) if is_built else (CROSS + program,)
             return session.run(replace(command, argv=(*start, *arguments)))
