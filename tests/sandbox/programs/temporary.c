@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#define EXPECT(condition) ((condition) || wprintf(L"%s\n", #condition))
+#define EXPECT(condition) (void)((condition) || wprintf(L"%s\n", #condition))
 
 int main(void) {
     char file[] = "/tmp/fileXXXXXX", folder[] = "/var/tmp/folderXXXXXX";
