@@ -32,6 +32,14 @@ def new(
             help="Declares the functions that students write. Without it, they write a program.",
         ),
     ] = None,
+    samples: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="Valid inputs of the program, one to a file (*.in). Generated inputs keep to "
+            "their form.",
+        ),
+    ] = None,
     like: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Make an editable copy of a built-in assignment."),
@@ -53,6 +61,7 @@ def new(
         "--from": source,
         "--solution": solution,
         "--header": header,
+        "--samples": samples,
         "--package": package,
     }
     route = next((flag for flag in _GOES_WITH if given[flag]), None)
@@ -68,11 +77,15 @@ def new(
     elif source:
         said = _from_course(folder, source, solution or [], package or [], sandbox)
     else:
-        said = _from_solution(folder, solution or [], header, sandbox)
+        said = _from_solution(folder, solution or [], header, samples, sandbox)
     print(printable(said))
 
 
-_GOES_WITH = {"--like": (), "--from": ("--solution", "--package"), "--solution": ("--header",)}
+_GOES_WITH = {
+    "--like": (),
+    "--from": ("--solution", "--package"),
+    "--solution": ("--header", "--samples"),
+}
 
 
 def _from_course(
@@ -87,12 +100,16 @@ def _from_course(
 
 
 def _from_solution(
-    folder: Path, solutions: list[Path], header: Path | None, sandbox: SandboxChoice
+    folder: Path,
+    solutions: list[Path],
+    header: Path | None,
+    samples: Path | None,
+    sandbox: SandboxChoice,
 ) -> str:
     from grader.author_tools.scaffold.create import create_assignment, read_request
     from grader.author_tools.scaffold.summary import summary_of
     from grader.sandbox.choose import choose_sandbox
 
-    request = read_request(folder, solutions, header)
+    request = read_request(folder, solutions, header, samples)
     with closing(choose_sandbox(sandbox.value, allow_unprotected=True)) as chosen:
         return summary_of(create_assignment(folder, request, chosen), folder)

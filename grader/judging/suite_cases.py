@@ -31,6 +31,7 @@ class SuiteCases(CaseKind):
         super().__init__(context)
         order = [case.test for case in context.spec.cases if case.test is not None]
         self._runner = SuiteRunner(context.build.suite(), context.spec, order)
+        self._hides_tests = any(c.kind == "suite" and not c.visible for c in context.spec.cases)
         self._has_memory_case = any(case.kind == "suite_memory" for case in context.spec.cases)
 
     def judge(self, cases: Sequence[CaseSpec]) -> Iterator[CaseOutcome]:
@@ -41,7 +42,11 @@ class SuiteCases(CaseKind):
                 summary = f"The submission {banned[0].message}."
                 yield CaseOutcome(case.name, Verdict.BANNED, summary, None, banned, (), summary)
                 continue
-            outcome = outcome_of(case, self._runner.result(case.test))
+            result = self._runner.result(case.test)
+            if case.visible and self._hides_tests:
+                # The code under test could read the hidden tests out of its own program.
+                result = replace(result, printed="")
+            outcome = outcome_of(case, result)
             unwatched = self._has_memory_case and case.test not in self._runner.watched
             passed = outcome.verdict is Verdict.PASSED
             yield replace(outcome, notes=(_UNWATCHED,)) if passed and unwatched else outcome

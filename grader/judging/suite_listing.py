@@ -15,6 +15,7 @@ from grader.basics.storage import cached, digest
 from grader.basics.text import did_you_mean
 from grader.errors import AssignmentError
 from grader.judging.suite_runner import SuiteRunner
+from grader.languages.importers import without_tests
 from grader.languages.protocol import Builder
 from grader.languages.suites import ListedTest, SuiteResult
 
@@ -91,6 +92,25 @@ def with_tests_as_cases(assignment: Assignment, builder: Builder) -> Assignment:
                 cases.append(expanded)
         parts.append(part.model_copy(update={"cases": tuple(cases)}))
     return replace(assignment, spec=spec.model_copy(update={"parts": tuple(parts)}), places=places)
+
+
+def visible_course_files(assignment: Assignment, builder: Builder) -> dict[str, bytes]:
+    """The files of `course_files` as students may have them, by their paths inside it."""
+    spec = with_tests_as_cases(assignment, builder).spec
+    files = assignment.files_under(spec.course_files)
+    withheld = {case.test for case in spec.cases if case.test is not None and not case.visible}
+    if not withheld:
+        return files
+    tests = [each.test for each in try_suite(assignment, builder)]
+    hidden = [test for test in tests if test.id in withheld]
+    places = {(test.file, test.line): test for test in hidden if test.line}
+    for test in tests:
+        if test.id not in withheld and (twin := places.get((test.file, test.line))):
+            raise AssignmentError(
+                f'"{test.id}" and the hidden "{twin.id}" have one definition, which a kit would '
+                "give away. Hide both, or neither."
+            )
+    return without_tests(spec, files, hidden)
 
 
 def _cases_of(group: CaseSpec, members: Sequence[TriedTest], taken: set[str]) -> Iterator[CaseSpec]:

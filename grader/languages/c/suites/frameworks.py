@@ -16,6 +16,7 @@ class Framework:
     # The macros that define a test, and those that only register one.
     defines: str
     registers: str = r"(?!)"
+    tests_are_functions: bool = False
     # The file of `adapters/`, and the functions that it stands in front of.
     adapter: str = ""
     wraps: tuple[str, ...] = ()
@@ -49,6 +50,7 @@ FRAMEWORKS: Mapping[str, Framework] = {
         header=r"unity(?:_fixture)?\.h",
         defines="TEST",
         registers="RUN_TEST|RUN_TEST_CASE",
+        tests_are_functions=True,
         adapter="unity.c",
         wraps=("UnityDefaultTestRun", "UnityTestRunner", "UnityConcludeTest", "setUp", "tearDown"),
         noise=r"[^\s:]*:\d+:[^:\n]+:(?:PASS|FAIL|IGNORE).*\n?|^Unity test run .*\n",
@@ -69,6 +71,7 @@ FRAMEWORKS: Mapping[str, Framework] = {
         header=r"cmocka\.h",
         defines=r"(?!)",
         registers=r"cmocka_unit_test\w*",
+        tests_are_functions=True,
         adapter="cmocka.c",
         wraps=("_cmocka_run_group_tests", "_skip"),
         package="libcmocka-dev",

@@ -12,6 +12,7 @@ from grader.languages.c.build.toolchain import SANITIZER_ENVIRONMENT
 from grader.languages.c.launch import PROGRAM
 from grader.languages.c.memory.logs import faults_in
 from grader.languages.c.modes import TOOL_MEMORY_MB
+from grader.languages.c.select.outline import defines_main
 from grader.languages.c.suites.channel import ProgramRun, run_program, start_of
 from grader.languages.c.suites.programs import SuitePrograms
 from grader.languages.c.suites.reading import RunReader
@@ -52,7 +53,7 @@ class CSuite:
 
     def tests(self) -> list[ListedTest]:
         if not self._programs.framework.adapter:
-            return [ListedTest(label) for label in self._labels.values()]
+            return [ListedTest(label, self._entry(path)) for path, label in self._labels.items()]
         tests = []
         for path, label in self._labels.items():
             run = self._start(path, limits_of_test(self._build.spec.limits))
@@ -116,6 +117,13 @@ class CSuite:
             prefix = label + _SEPARATOR if len(self._labels) > 1 else ""
             runs.append(ReportedRun(prefix, run.execution, None if ran_through else ended))
         return runs
+
+    def _entry(self, path: str) -> str:
+        """The course's source in which a program starts."""
+        tree = self._build.tree
+        sources = (unit.source for unit in self._build.plan.programs[path].units)
+        texts = ((s, tree.files.get(s, b"")) for s in sources if s not in tree.submitted)
+        return next((s for s, text in texts if defines_main(text.decode(errors="replace"))), "")
 
     def _place(self, test: str, after: Sequence[str]) -> tuple[str, str, list[str]]:
         """The test's program, its name there, and the names of that program's earlier tests."""
