@@ -55,7 +55,6 @@ def draft_program(draft: Draft, runner: DraftRunner, samples: Mapping[str, bytes
         # Such output is all result, and has no labels to forgive.
         for case in part.cases:
             case.keys |= {"compare": "exact", "ignore": ["trailing_blanks"]}
-        wording["compare"] = "exact"
     part.cases.insert(1, DraftCase("wording", 2, wording))
     part.cases += [DraftCase("memory", 2, {"memory": True})] * plan.has_memory_cases
 

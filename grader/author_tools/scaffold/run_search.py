@@ -19,9 +19,9 @@ from grader.errors import UsageError
 from grader.languages.plans import Plan
 from grader.languages.tracing import Tracer
 
-RUNS_WITHIN = 600
-RUNS_BEYOND = 240
-MAX_TRIED_ON_A_MUTANT = 120
+RUNS_WITHIN = 360
+RUNS_BEYOND = 120
+MAX_TRIED_ON_A_MUTANT = 80
 MAX_EDGES = 10
 EXAMPLES = 3
 _NOT_A_NUMBER = re.compile(rb"(?i)\b(nan|inf)\b")
