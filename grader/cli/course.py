@@ -38,11 +38,12 @@ def course(
     from grader.course.run import run_course
     from grader.course.spec import load_course
     from grader.records.report import Status
+    from grader.render.workflow_commands import defused
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     options = RunOptions(sandbox.value, jobs, published=published or None)
     term = run_course(load_course(file), out, options, Display(), use_cache=not no_cache)
-    print(printable("\n".join(_summary(term, out))))
+    print(defused(printable("\n".join(_summary(term, out)))))
     if any(term.count(name, Status.ERROR) for name in term.books):
         raise typer.Exit(SandboxError.exit_status)
 

@@ -26,7 +26,7 @@ def term_rosters(course: Course, uploads: Mapping[str, Sequence[Student]]) -> di
     # The download that says most about its students goes first, as it links the others.
     for work in sorted(course.works, key=lambda work: -_detail(uploads[work.spec.name])):
         people.learn(uploads[work.spec.name], tables.get(work.spec.name), work)
-    people.settle(course.spec.late.days)
+    people.settle(course.spec.late.days, course.works[0])
     rosters = {}
     for work in course.works:
         table = tables.get(work.spec.name)
@@ -52,7 +52,7 @@ class _People:
         self._members = list(members)
         # With a roster, nobody joins the class by handing something in.
         self._closed = closed
-        self._upload_ids: list[tuple[str, Person]] = []
+        self._upload_ids: dict[str, list[tuple[str, Person]]] = {}
 
     def learn(self, students: Sequence[Student], table: Roster | None, work: Coursework) -> None:
         if table is not None:
@@ -61,9 +61,10 @@ class _People:
             self._take(list(map(_as_student, rows)), self._members, work)
         self._take(students, self.with_table(table)[0], work)
 
-    def settle(self, days: int | None) -> None:
+    def settle(self, days: int | None, first: Coursework) -> None:
         """Gives each person their id and their late days."""
-        name_of = id_style(self._upload_ids)
+        # In the style of the first download, so that later ones change nobody's.
+        name_of = id_style(self._upload_ids.get(first.spec.name, []))
         wanted = [each.term_id or name_of(each.listed.person) for each in self._members]
         uses = Counter(wanted)
         for place, each in enumerate(self._members):
@@ -91,7 +92,8 @@ class _People:
             if index not in matches.teams:
                 student, member = students[index], self._members[place]
                 self._members[place] = replace(member, listed=_with_names(member.listed, student))
-                self._upload_ids.append((student.id, member.listed.person))
+                pairs = self._upload_ids.setdefault(work.spec.name, [])
+                pairs.append((student.id, member.listed.person))
         if self._closed:
             return
         known = {*matches.student_of.values(), *matches.undecided}.union(*matches.rivals.values())
@@ -99,7 +101,7 @@ class _People:
         known.update(
             extra
             for extra, other in alike_uploads(students)
-            if students[other].person != Person() or students[extra].id > students[other].id
+            if _rank(students[extra]) > _rank(students[other])
         )
         endings = endings_of(students)
         for index, student in enumerate(students):
@@ -138,6 +140,10 @@ def _detail(students: Sequence[Student]) -> int:
     persons = [student.person for student in students]
     weights = {"email": 8, "sid": 4, "name": 4, "login": 2, "canvas_id": 1}
     return sum(n for field, n in weights.items() if any(getattr(each, field) for each in persons))
+
+
+def _rank(student: Student) -> tuple[bool, str]:
+    return student.person == Person(), student.id
 
 
 def _as_student(row: Member) -> Student:

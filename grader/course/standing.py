@@ -82,6 +82,12 @@ class TermResult:
     def count(self, name: str, status: Status) -> int:
         return sum(grade.status is status for grade in self._counted(name))
 
+    def late(self, name: str) -> int:
+        return sum(
+            bool(grade.student.marked_late if grade.days_late is None else grade.days_late)
+            for grade in self._counted(name)
+        )
+
     def waiting(self, name: str) -> int:
         """How many uploads have no total yet."""
         return sum(g.total is None and g.student.upload is not None for g in self._counted(name))

@@ -13,7 +13,7 @@ def late_warnings(policy: LatePolicy, grades: Sequence[Grade]) -> list[str]:
     handed_in = [grade for grade in grades if grade.student.upload and not grade.student.excused]
     unknown = [grade.student for grade in handed_in if grade.days_late is None]
     warnings = []
-    if any(grade.late_penalty and grade.student.person.canvas_id for grade in handed_in):
+    if policy.penalty_percent and any(grade.student.marked_late for grade in handed_in):
         warnings.append(
             "Late penalties are charged here. Canvas's own late policy would deduct a second time."
         )

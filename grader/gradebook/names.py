@@ -11,7 +11,8 @@ _TWO_LETTERS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "�
 
 # What GitHub Classroom, a file manager or a person adds to the name of a second upload.
 _COPY_MARK = re.compile(
-    r"(?:[- ][1-9]|[ _]?\(\d\d?\)|[-_ ]+(?:copy|fix|fixed|new|v\d|updated|resubmi\w+))$",
+    r"(?:[- ][1-9]|[ _]?\((?:\d\d?|added)\)"
+    r"|[-_ ]+(?:copy|fix|fixed|new|v\d|updated|resubmi\w+))$",
     re.IGNORECASE,
 )
 

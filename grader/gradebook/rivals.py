@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from grader.gradebook.matching import label_of, own_handles
 from grader.gradebook.names import name_keys, name_words, without_copy_mark
@@ -13,13 +14,19 @@ MIN_LOGIN_LETTERS = 4
 
 
 def alike_uploads(students: Sequence[Student]) -> list[tuple[int, int]]:
-    """Pairs that their names alone suggest, of which the first is only a folder or a file."""
+    """Pairs that their names alone suggest, the likelier extra one first."""
     by_words: dict[str, list[int]] = {}
     for index, student in enumerate(students):
         if student.person == Person():
             by_words.setdefault(_words(student.upload or student.id, student.id), []).append(index)
     from_lms = {i: _lms_names(s) for i, s in enumerate(students) if s.person != Person()}
-    pairs = []
+    # A name that changed between two downloads leaves one id under two names.
+    by_id: dict[tuple[str, str], list[int]] = {}
+    for index in from_lms:
+        for field in ("canvas_id", "moodle_id"):
+            if number := getattr(students[index].person, field):
+                by_id.setdefault((field, number), []).append(index)
+    pairs = [pair for own in by_id.values() for pair in permutations(own, 2)]
     for index in (index for own in by_words.values() for index in own):
         name = students[index].id
         original = without_copy_mark(name)

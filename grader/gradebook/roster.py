@@ -41,7 +41,7 @@ _TERM_COLUMNS = _COLUMNS | {
     "extra_days": (*_EXTRA_DAYS, "extralatedays"),
 }
 _ABOUT_TIME = re.compile(
-    r"(?<![a-z])(?:late(?!st|x|r)|slip|exten|grace|due|deadline|until|accommod|days?(?![a-z])"
+    r"(?<![a-z])(?:late(?!st|x|r|ness)|slip|exten|grace|due|deadline|until|accommod|days?(?![a-z])"
     r"|extra.?time)|frist|verläng|prolong|délai|pr[oó]rrog|plazo|prazo|proroga|uitstel"
 )
 _YES, _NO = ("yes", "y", "true", "1", "x", "ex", "excused"), ("no", "n", "false", "0")
@@ -102,7 +102,7 @@ class _Reader:
         headed = [column for column, heading in enumerate(table.headings) if heading]
         self.used = [column for column in headed if column in used]
         self.unused = [column for column in headed if column not in used]
-        self.suspect = [c for c in self.unused if _ABOUT_TIME.search(table.headings[c].casefold())]
+        self.suspect = [c for c in self.unused if _is_about_time(table.headings[c])]
         # One column is one system's, or one person's, so only its own dates show its order.
         self.day_first = {c: day_comes_first(row.cell(c) for row in table.rows) for c in self.used}
         self.settled: dict[int, str] = {}
@@ -191,8 +191,17 @@ class _Reader:
         days = parse_number(_without_unit(text))
         if days is None or not 0 <= days <= MAX_DAYS or days != int(days):
             rule = f"must be a whole number from 0 to {MAX_DAYS}"
+            if days is not None and days > 30_000:
+                rule += ". If it is a date that a spreadsheet shows as a number, format it as one"
             raise self.table.error(row, f'{what} "{text}" {rule}.')
         return int(days)
+
+
+def _is_about_time(heading: str) -> bool:
+    if re.search(r" \(\d+\)$", heading):
+        # A Canvas assignment, which may well be called "Day 3" or "Essay, due Friday".
+        return re.search(r"(?i)\b(?:late|slip|grace).?days?\b|\bextension", heading) is not None
+    return _ABOUT_TIME.search(heading.casefold()) is not None
 
 
 def _value(row: Row, column: int | None) -> str:

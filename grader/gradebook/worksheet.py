@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from grader.gradebook.table import Row, Table, is_blank, parse_number
+from grader.gradebook.table import Row, Table, heading_key, is_blank, parse_number
 
 NO = (
     *("no", "nein", "non", "nee", "não", "nie", "ne", "nej", "nei", "ei", "ez", "nem", "nu"),
@@ -19,6 +19,8 @@ NO = (
 )
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _PARTICIPANT = re.compile(r"(\D+?)\s*\d+")
+_PARTICIPANTS = ("participant", "participante", "partecipante", "teilnehmer/in", "deelnemer")
+_ROSTER_HEADINGS = ("login", "username", "netid", "sid", "studentid", "student", "name")
 _TEAM_HEADINGS = ("gruppe", "groupe", "grupo", "gruppo", "groep", "grupa", "grupp", "группа")
 
 
@@ -48,18 +50,26 @@ def header_score(known: Callable[[Sequence[str]], int]) -> Callable[[Sequence[st
 
 def read_worksheet(table: Table, *, surely: bool = False) -> Worksheet | None:
     """None for any other table, unless it is `surely` one."""
-    columns = [[row.cell(c) for row in table.rows] for c in range(len(table.header.cells))]
+    participant = table.column("identifier") or 0
+    # Without any note or sum that someone has put below.
+    rows = [row for row in table.rows if _PARTICIPANT.fullmatch(row.cell(participant))]
+    columns = [[row.cell(c) for row in rows] for c in range(len(table.header.cells))]
 
     def where(test: Callable[[list[str]], bool], start: int, stop: int | None = None) -> list[int]:
-        return [c for c in range(len(columns))[start:stop] if table.rows and test(columns[c])]
+        return [c for c in range(len(columns))[start:stop] if rows and test(columns[c])]
 
-    participant = table.column("identifier") or 0
-    words = {m[1] if (m := _PARTICIPANT.fullmatch(text)) else "" for text in columns[participant]}
+    words = {text.rstrip("0123456789 ") for text in columns[participant]}
     constant = where(_is_one_number, participant + 2)
-    maximum = table.column("maximumgrade") or max(constant, default=None)
+    before_words = [c for c in constant if c + 1 in where(_are_words, c + 1, c + 2)]
+    maximum = table.column("maximumgrade") or max(before_words or constant, default=None)
     times = where(_are_dates, maximum + 1) if maximum else []
     english = table.column("identifier") is not None and "Participant" in words
-    if not (surely or english or (len(words) == 1 and "" not in words and times and maximum)):
+    named = len(columns) > 4 and any(word.casefold() in _PARTICIPANTS for word in words)
+    numbered = len(words) == 1 and 2 * len(rows) > len(table.rows)
+    shaped = numbered and len(times) > 1 and maximum in before_words
+    # A roster of s1, s2, ... can have that shape too, but then no Moodle has its first heading.
+    shaped = shaped and heading_key(table.headings[participant]) not in _ROSTER_HEADINGS
+    if not (surely or english or named or shaped):
         return None
     grade = table.column("grade") or (maximum - 1 if maximum else None)
     email = next(

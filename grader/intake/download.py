@@ -143,6 +143,10 @@ def _download(assignment: Assignment | None, source: Path, layout: Layout) -> Do
     if layout.name.startswith("folder of"):
         added = Layout(layout.name, [], layout.strays)
     by_owner: dict[str, list[Attempt]] = {}
+    known = {key for attempt in layout.attempts for key in attempt.owners}
+    for attempt in added.attempts:
+        # It stays an upload of its own, as only staff can say which of the two counts.
+        attempt.owners = {k + " (added)" * (k in known): p for k, p in attempt.owners.items()}
     for attempt in layout.attempts + added.attempts:
         for key in attempt.owners:
             by_owner.setdefault(key, []).append(attempt)

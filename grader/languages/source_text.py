@@ -29,6 +29,12 @@ _CONTROL = re.compile("[\x00-\x02\x0e-\x19\x1c-\x1f]")
 
 # In Shift-JIS, Big5 and GBK, the second byte of a character can be that of a backslash.
 _FALSE_BACKSLASH = re.compile(r"(?<=[^\x00-\x7f])\\(?=[ \t]*[\r\n])")
+# A letter or two is too little to guess from. Read as Western, those of another code page give an
+# odd sign, a word of accents alone, or a backslash that starts no usual escape.
+_UNLIKE_WESTERN = re.compile(
+    r"[^\x00-\x7fÀ-ÿœŒ¿¡°ºª£€’«»–…±²µ\xa0]|\b[À-ÿ]{2,}\b|[^\x00-\x7f]\\[^nt\n]"
+)
+_LITERALS = ("string", "raw_string", "character")
 _GUESS = "a guess: save it as UTF-8"
 _GUESS_IN_CODE = "a guess that changes the code: save it as UTF-8"
 
@@ -78,18 +84,25 @@ def _legacy_text(path: str, data: bytes, guess: SavedText) -> tuple[str, str]:
         western = _with_line_feeds(data.decode("latin-1"))
     language = language_of_file(path) or language_named(next(iter(LANGUAGES)))
     tokens = list(language.tokens(path, western))
-    in_code = any(token.kind != "comment" and not token.text.isascii() for token in tokens)
+    in_code = not all(_code_of(token).isascii() for token in tokens)
+    literals = " ".join(token.text for token in tokens if token.kind in _LITERALS)
     guessed = _with_line_feeds(guess.text)
     if in_code and _has_other_script(guessed):
         return guessed, f"{guess.encoding} ({_GUESS_IN_CODE})"
     text = _without_false_backslashes(western, tokens)
-    doubted = in_code and guessed != western
+    doubted = in_code and (guessed != western or _UNLIKE_WESTERN.search(literals) is not None)
     # After a word with one accented letter, a backslash is as likely to be meant.
     doubted |= text != western and bool(re.search(r" [a-zA-Z]{2,}[à-ÿ]\\ *\n", western))
     if text != western and not doubted and _has_other_script(guessed):
         text = _without_false_backslashes(guessed, language.tokens(path, guessed))
         return text, f"{guess.encoding} ({_GUESS})"
     return text, f"Latin-1 ({_GUESS_IN_CODE if doubted else _GUESS})"
+
+
+def _code_of(token: Token) -> str:
+    if token.kind == "conditional":
+        return re.split(r"//|/\*", token.text)[0]
+    return "" if token.kind == "comment" else token.text
 
 
 def _with_line_feeds(text: str) -> str:
@@ -111,7 +124,7 @@ def _without_false_backslashes(text: str, tokens: Iterable[Token]) -> str:
     comments = [
         range(token.offset, token.offset + len(token.text))
         for token in tokens
-        if token.text.startswith("//") and _FALSE_BACKSLASH.search(token.text + "\n")
+        if token.text != _code_of(token) and _FALSE_BACKSLASH.search(token.text + "\n")
     ]
     return _FALSE_BACKSLASH.sub(
         lambda found: "" if any(found.start() in comment for comment in comments) else found[0],

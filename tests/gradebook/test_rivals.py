@@ -1,6 +1,7 @@
 import pytest
 
 from grader.gradebook.enrolment import enrol
+from grader.intake.download import open_class
 from grader.intake.student import Person, Student
 from tests.gradebook.classroom import mark
 from tests.gradebook.tables import graded, roster_of, totals, uploaded
@@ -101,3 +102,21 @@ def test_names_match_across_letters_that_have_no_accent_to_drop(tmp_path, listed
 
 def test_names_in_other_scripts_that_sound_alike_stay_apart(tmp_path):
     assert enrol([uploaded("王伟")], roster_of(tmp_path, "name\n汪伟\n")).unmatched
+
+
+def test_a_fix_under_the_very_id_of_an_lms_upload_is_a_second_upload(tmp_path):
+    (tmp_path / "sone").mkdir()
+    for name in ("sone/fix.c", *(f"HW_{s}_attempt_2030-03-01-21-30-00_a.c" for s in ("sone", "x"))):
+        (tmp_path / name).write_text("int x;\n")
+    with open_class(None, tmp_path) as download:
+        students = enrol(download.students, None).students
+    assert {each.id: each.rivals for each in students} == {
+        "sone": ("sone (added)",),
+        "sone (added)": ("sone",),
+        "x": (),
+    }
+
+
+def test_one_canvas_id_under_two_names_is_one_student():
+    renamed = uploaded("otherstudent_42", canvas_id="42")
+    assert all(each.rivals for each in enrol([IN_CANVAS, renamed], None).students)

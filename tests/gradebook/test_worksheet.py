@@ -7,8 +7,9 @@ from grader.errors import UsageError
 from grader.gradebook.book import read_gradebook
 from grader.gradebook.export import fill_sheet
 from grader.gradebook.lms_sheets import read_sheet
+from grader.intake.student import Person
 from tests.gradebook.classroom import mark
-from tests.gradebook.tables import graded, totals, uploaded
+from tests.gradebook.tables import graded, roster_of, totals, uploaded
 
 WORDS = {
     "en": (
@@ -126,3 +127,17 @@ def test_a_maximum_that_cannot_be_read_stops_an_export(tmp_path, maximum):
 def test_a_maximum_in_the_thousands_is_read(tmp_path):
     graded(tmp_path, PEOPLE, deadline=None)
     assert exported(tmp_path, worksheet("en", maximum="1,800.00"))[0][0][4] == "1600"
+
+
+def test_a_roster_of_numbered_ids_is_no_worksheet(tmp_path):
+    text = (
+        "sid,name,late_days,section,submitted,due\nS1,One,3,A,2030-03-01 10:00,2030-03-02 10:00\n"
+    )
+    assert roster_of(tmp_path, text).members[0].listed.person == Person("One", sid="S1")
+
+
+@languages
+def test_a_column_and_a_note_that_staff_added_leave_a_worksheet_readable(tmp_path, language):
+    header, *rows = worksheet(language).splitlines()
+    text = "\n".join([f"{header},late_days", *(f"{row},1" for row in rows), "Checked on Monday"])
+    assert totals(graded(tmp_path, PEOPLE, text)) == {"Student One_7": 80, "Student Two_8": 72}

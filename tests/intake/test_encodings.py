@@ -88,3 +88,20 @@ def test_utf_8_does_not_load_the_library_that_guesses():
         "convert_source('a.c', 'é'.encode()); sys.exit('chardet' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("word", "codec"), [("表", "cp932"), ("年", "cp932"), ("是", "big5"), ("да", "cp1251")]
+)
+def test_a_string_that_is_too_short_to_guess_from_is_marked_too(word, codec):
+    assert guess_in_code(convert_source("a.c", f'char *s = "{word}";\n'.encode(codec))[1])
+
+
+@pytest.mark.parametrize("code", ['puts("é par\\n");', 'puts("Opção: 5°C");', "puts(“hello”);"])
+def test_western_code_raises_no_doubt(code):
+    assert guess_in_code(convert_source("a.c", code.encode("cp1252"))[1]) is None
+
+
+def test_a_comment_after_a_directive_is_a_comment():
+    text, changes = convert_source("a.c", "#if 1 // 表\nint x;\n#endif\n".encode("cp932"))
+    assert ("\\" in text, guess_in_code(changes)) == (False, None)
