@@ -90,7 +90,8 @@ def _legacy_text(path: str, data: bytes, guess: SavedText) -> tuple[str, str]:
     if in_code and _has_other_script(guessed):
         return guessed, f"{guess.encoding} ({_GUESS_IN_CODE})"
     text = _without_false_backslashes(western, tokens)
-    doubted = in_code and (guessed != western or _UNLIKE_WESTERN.search(literals) is not None)
+    contested = guessed != western and sum(not c.isascii() for c in western) > 1
+    doubted = in_code and (contested or _UNLIKE_WESTERN.search(literals) is not None)
     # After a word with one accented letter, a backslash is as likely to be meant.
     doubted |= text != western and bool(re.search(r" [a-zA-Z]{2,}[à-ÿ]\\ *\n", western))
     if text != western and not doubted and _has_other_script(guessed):

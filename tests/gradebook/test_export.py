@@ -74,7 +74,7 @@ def test_canvas_gets_only_final_grades_and_the_rest_are_named(batch):
         "gives them 0.\n    Absent, Student",
         "Excused in Canvas.\n    Student Excused",
         "for 1 of 7 students",
-        "Enter marks and overrides in",
+        "Settle the rest in",
     ):
         assert said in done.stdout
     assert read_csv(batch / "grades.csv")[0]["total"] == "87.5"
