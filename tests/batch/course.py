@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from tests.support import ROOT, run_grader
+from tests.support import ROOT, host_sandbox, run_grader
 
 DATES = ROOT / "benchmarks" / "dates"
 RIGHT = (DATES / "dates.c").read_text()
@@ -52,7 +52,9 @@ class Course:
         path.write_text(path.read_text().replace(old, new))
 
     def arguments(self, *options):
-        return ["batch", self.assignment, self.source, "--out", self.out, *options]
+        """The quickest sandbox is used, unless `options` name another."""
+        sandbox = ("--sandbox", host_sandbox().name)
+        return ["batch", self.assignment, self.source, "--out", self.out, *sandbox, *options]
 
     def grade(self, *options, status=0):
         run = run_grader(*self.arguments(*options))

@@ -23,7 +23,7 @@ def graded(tmp_path_factory):
     course.hand_in("only-an-essay", "Dear staff", "essay.txt")
     course.hand_in("two-versions", RIGHT, "dates_old.c")
     course.hand_in("two-versions", CENTURY_MISSED, "dates_new.c")
-    course.run = course.grade()
+    course.run = course.grade("--sandbox", "auto")
     return course
 
 

@@ -59,7 +59,7 @@ def test_a_run_that_is_killed_and_resumed_equals_an_uninterrupted_one(tmp_path):
     assert kept < SIZE
     assert f": {SIZE - kept} to run" in course.grade().stderr
     resumed = contents(course)
-    course.out = tmp_path / "uninterrupted"
+    course.out = tmp_path / "uninterrupted" / course.out.name
     course.grade()
     assert course.scores() == numbered_scores(SIZE)
     assert resumed == contents(course)
@@ -69,7 +69,7 @@ def test_a_run_that_is_killed_and_resumed_equals_an_uninterrupted_one(tmp_path):
 def test_nothing_is_left_running(tmp_path, ending):
     course = Course(tmp_path, {"a-sleeper": SLEEPER, "right": RIGHT})
     course.edit("types:", "limits: {idle_seconds: 3000}\ntypes:")
-    with course.start("--jobs", "2") as run:
+    with course.start("--jobs", "2", "--sandbox", "auto") as run:
         try:
             wait_until(course.stored_outcomes)
             started = descendants_of(run.pid)
@@ -113,7 +113,7 @@ def test_a_submission_that_takes_its_worker_down_twice_is_an_error_and_is_not_ca
     assert "student-01: Error. A worker process died (exit status 7)" in run.stdout
     assert course.scores() == numbered_scores(3) | {"student-01": ""}
     assert course.rows()["student-01"]["status"] == "error"
-    assert "not your fault" in course.report("student-01")
+    assert "not of the submission" in course.report("student-01")
     assert "worker process" not in course.report("student-01")
 
     switch.unlink()

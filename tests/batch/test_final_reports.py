@@ -147,6 +147,7 @@ def test_a_teams_shared_file_holds_no_members_own_marks(course):
     batch.refresh((), replace(batch.result.book, grades=grades))
     result = feedback_zip(batch, "moodle", course.out / "feedback.zip")
     assert [sorted(ids) for ids in result.remarks.values()] == [[THREE, TWO]]
-    page = entries(io.BytesIO(result.content))[f"{upload}/report.html"].decode()
+    files = entries(io.BytesIO(result.content))
+    [page] = [data.decode() for name, data in files.items() if not name.startswith(ONE)]
     for own in ("For one member alone.", "Student T", "Marked by hand"):
         assert own not in page

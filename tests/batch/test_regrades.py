@@ -5,7 +5,7 @@ import pytest
 
 from grader.batch.graded import GradedBatch
 from tests.batch.course import CENTURY_MISSED, LONG_FEBRUARY, NOT_C, RIGHT, Course
-from tests.support import run_grader
+from tests.support import host_sandbox, run_grader
 
 STUDENTS = {"right": RIGHT, "century-missed": CENTURY_MISSED}
 
@@ -134,6 +134,7 @@ def test_an_override_takes_a_zero_out_of_the_queue(course):
 def test_regrade_repeats_the_options_from_anywhere_and_takes_new_ones(course, tmp_path):
     (tmp_path / "roster.csv").write_text("login,submitted\nright,2030-03-02 12:00\n")
     options = ("--roster", "roster.csv", "--due", "2030-03-01 23:59", "--timezone", "UTC")
+    options += ("--sandbox", host_sandbox().name)
     run_grader("batch", "dates", "class", "--out", "out", "--published", *options, cwd=tmp_path)
     course.edit("points: 4\n", "points: 9\n")
     course.edit("points: 6\n", "points: 1\n")
