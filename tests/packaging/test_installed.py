@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+import sysconfig
 import zipfile
 
 import pytest
@@ -40,9 +41,9 @@ def wheel(repository):
     return built
 
 
-def install(requirement, folder):
+def install(requirement, folder, options=""):
     succeed(f"{PYTHON} -m venv --without-pip installed", folder)
-    pip = f"{PYTHON} -m pip --python installed/bin/python install --quiet --no-compile"
+    pip = f"{PYTHON} -m pip --python installed/bin/python install --quiet --no-compile {options}"
     succeed(f"{pip} --constraint '{ROOT}/requirements.lock' '{requirement}'", folder)
     where = succeed("installed/bin/python -c 'import grader; print(grader.__file__)'", folder)
     assert where.startswith(str(folder))
@@ -78,5 +79,8 @@ def test_installed_from_a_wheel_it_checks_and_bundles(wheel, tmp_path):
 
 
 def test_installed_from_a_git_url_it_checks(repository, tmp_path):
-    install(f"git+{repository.as_uri()}", tmp_path)
+    # The wheel's test proves the dependencies, so these are borrowed.
+    install(f"git+{repository.as_uri()}", tmp_path, "--no-deps")
+    (packages,) = tmp_path.glob("installed/lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     assert_check_works(tmp_path)
