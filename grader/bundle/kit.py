@@ -19,6 +19,7 @@ from grader.bundle.phrases import phrases
 from grader.bundle.portable import portable_name
 from grader.engine.grader import Grader
 from grader.errors import AssignmentError, UsageError
+from grader.judging.suite_listing import visible_course_files
 from grader.languages.registry import language_for, select_submission
 from grader.sandbox.protocol import Sandbox
 from grader.scoring import score
@@ -76,9 +77,9 @@ def student_kit(
 def _course_files(grader: Grader) -> dict[str, bytes]:
     """The course's own build and tests, with the hidden tests cut out."""
     assignment = grader.assignment
-    if any(case.test and not case.visible for case in assignment.spec.cases):
-        raise AssignmentError("No kit was written, as its test files would hold hidden tests.")
-    return assignment.files_under(assignment.spec.course_files)
+    if assignment.spec.suite is None:
+        return assignment.files_under(assignment.spec.course_files)
+    return visible_course_files(assignment, grader.builder)
 
 
 def _supplied_binaries(assignment: Assignment, course: Mapping[str, bytes]) -> dict[str, bytes]:
