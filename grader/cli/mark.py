@@ -33,6 +33,7 @@ def mark(
     import threading
     import webbrowser
 
+    from grader.course.term_page import refresh_term
     from grader.marking.server import MarkingServer
 
     def announce(address: str) -> None:
@@ -54,13 +55,14 @@ def mark(
         threading.Thread(target=webbrowser.open, args=[server.access.address], daemon=True).start()
     server.run()
 
-    if server.refresher.fault:
-        _say(f"\nWarning: {server.refresher.fault}")
+    _say("")
+    for warning in filter(None, (server.refresher.fault, *refresh_term(folder))):
+        _say(f"Warning: {warning}")
     with session.lock:
         session.sync()
     final = sum(grade.total is not None for grade in session.grades.values())
     totals = count_of(len(session.grades), "total")
-    _say(f"\nFinal in {session.batch.folder.grades}: {final:,} of {totals}.")
+    _say(f"Final in {session.batch.folder.grades}: {final:,} of {totals}.")
     _say("`grader export` writes them, and the feedback, for your LMS.")
 
 

@@ -56,6 +56,7 @@ class ClassMarks:
         self._sheet: MarkSheet | None = None
         self._unused: dict[str, list[UnusedMark]] = {}
         self._grades_edited = False
+        self._perhaps_typed: list[str] = []
         try:
             self._read_tables(entries)
         except UsageError as error:
@@ -71,8 +72,12 @@ class ClassMarks:
         unused = [*read_unused(self._folder), *marks_of_deleted_sheet(self._folder, entries)]
         grades_file = GradesFile(self._folder)
         self._grades_edited = grades_file.edited
-        if grades_file.edited:
-            unused += grades_file.typed(grades_text(map(self.grade, entries)))
+        if not grades_file.is_ours:
+            unexpected = grades_file.unexpected(grades_text(map(self.grade, entries)))
+            if grades_file.edited:
+                unused += unexpected
+            else:
+                self._perhaps_typed = list(dict.fromkeys(each.student for each in unexpected))
         for each in dict.fromkeys(unused):
             self._unused.setdefault(each.student, []).append(each)
 
@@ -102,12 +107,12 @@ class ClassMarks:
         """The student's unused marks that still wait for a person."""
         if not (unused := self._unused.get(entry.student.id)):
             return []
-        mark = self._mark(entry)
+        mark, typed = self._mark(entry), self.typed_mark(entry)
         cells = _columns(self._grade(entry, mark))
         return [
             each
             for each in unused
-            if not each.is_answered(mark, cells) and notice_key(each.notice) not in mark.dismissed
+            if not each.is_answered(typed, cells) and notice_key(each.notice) not in mark.dismissed
         ]
 
     def answered(self) -> frozenset[UnusedMark]:
@@ -150,6 +155,12 @@ class ClassMarks:
             yield (
                 f"{GRADES_FILE} was edited, but is only ever written. A copy is kept in "
                 f"{HISTORY_FOLDER}/grades/. Enter marks in `grader mark` or {MARKS_FILE}."
+            )
+        if self._perhaps_typed:
+            yield (
+                f"The {GRADES_FILE} that was there had other marks for "
+                f"{listed(self._perhaps_typed)}. If you typed them, enter them in `grader mark` or "
+                f"{MARKS_FILE}. A copy is kept in {HISTORY_FOLDER}/grades/."
             )
         beside = (path for path in self._folder.glob("[Mm]arks*") if path.suffix in _TABLE_SUFFIXES)
         ours = (MARKS_FILE, UNUSED_FILE)

@@ -9,7 +9,7 @@ import copy
 import json
 import os
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
@@ -115,6 +115,7 @@ class MarksLog:
         self.damaged: list[str] = []
         self._read: set[str] = set()
         self._revisions: dict[str, dict[Key, tuple[Revision, ...]]] = {}
+        self._values: dict[str, Sequence[tuple[Key, Value, str]]] = {}
         self.reread()
 
     def reread(self) -> set[str]:
@@ -144,6 +145,7 @@ class MarksLog:
         """The log as it would be after this change. Nothing is written."""
         draft = copy.copy(self)
         draft.changes, draft._revisions = dict(self.changes), dict(self._revisions)
+        draft._values = dict(self._values)
         draft._add(change)
         return draft
 
@@ -171,12 +173,16 @@ class MarksLog:
         current = self.current(key)
         return current[-1].value if current else None
 
-    def values_of(self, student: str) -> Iterator[tuple[Key, Value, str]]:
+    def values_of(self, student: str) -> Sequence[tuple[Key, Value, str]]:
         """Each key that is set, with its value and its marker."""
-        for key in self.keys_of(student):
-            for newest in self.current(key)[-1:]:
-                if newest.value is not None:
-                    yield key, newest.value, newest.change.marker
+        if student not in self._values:
+            self._values[student] = [
+                (key, newest.value, newest.change.marker)
+                for key in self.keys_of(student)
+                for newest in self.current(key)[-1:]
+                if newest.value is not None
+            ]
+        return self._values[student]
 
     def conflicts_of(self, student: str) -> Mapping[Key, list[Revision]]:
         current = {key: self.current(key) for key in self.keys_of(student)}
@@ -202,6 +208,7 @@ class MarksLog:
             # A new dict, since a draft shares the old one.
             known = self._revisions.get(edit.key.student, {})
             self._revisions[edit.key.student] = {**known, edit.key: revisions}
+            self._values.pop(edit.key.student, None)
         return {edit.key.student for edit in change.edits}
 
 

@@ -18,7 +18,6 @@ from grader.gradebook.marks_file import HISTORY_FOLDER, keep_copy, last_copy
 from grader.gradebook.marks_records import Mark
 from grader.gradebook.matching import id_key
 from grader.gradebook.table import (
-    Table,
     csv_text,
     guarded,
     heading_key,
@@ -32,17 +31,8 @@ UNUSED_FILE = "marks-unused.csv"
 GRADES_FILE = "grades.csv"
 # The last texts of grades.csv that we wrote. There are two, as a run can die between the writes.
 _WRITTEN = Path(".state", "grades-written.json")
-# For each column that may be typed into, the parts of a Mark of which any one answers it.
-_ANSWERED_BY = {
-    "manual": ("manual",),
-    "comment": ("comment",),
-    "days_late": ("days_late",),
-    "late_penalty": ("days_late", "adjustments"),
-    "adjust": ("adjustments",),
-    "override": ("override",),
-    "score": ("override", "adjustments", "rulings"),
-    "total": ("override", "adjustments", "rulings"),
-}
+# Those of grades.csv that could be typed into as a mark.
+_MARK_COLUMNS = (*ENTERED, "score", "late_penalty", "total")
 
 
 class UnusedMark(NamedTuple):
@@ -58,14 +48,15 @@ class UnusedMark(NamedTuple):
             f"it in `grader mark` or {MARKS_FILE}, or delete its row from {UNUSED_FILE}."
         )
 
-    def is_answered(self, mark: Mark, cells: Mapping[str, str]) -> bool:
-        """`cells` is the student's row of grades.csv, as it would be without this."""
-        if self.column in cells and _same(self.typed, cells[self.column]):
+    def is_answered(self, typed: Mark, cells: Mapping[str, str]) -> bool:
+        """Whether the grade now says the same, or a new marks.csv has that cell filled again.
+
+        `cells` is the student's row of grades.csv, as it would be without this.
+        """
+        if _same(self.typed, cells.get("score" if self.column == "override" else self.column, "")):
             return True
-        # A total or a score can be reached in several ways, so any such decision answers it.
-        exact = self.column in ("manual", "comment", "days_late") and self.found_in == GRADES_FILE
-        parts = _ANSWERED_BY.get(self.column, ())
-        return not exact and any(getattr(mark, part) not in (None, "", ()) for part in parts)
+        again = getattr(typed, "adjustments" if self.column == "adjust" else self.column, None)
+        return self.found_in != GRADES_FILE and again not in (None, "", ())
 
 
 def read_unused(folder: Path) -> list[UnusedMark]:
@@ -113,17 +104,16 @@ class GradesFile:
         self._written: list[str] = []
         with suppress(OSError, ValueError, TypeError):
             self._written = list(map(str, json.loads((folder / _WRITTEN).read_bytes())))
-        self._ours = self._data.decode("utf-8", "replace") in ("", *self._written)
-
-    @property
-    def edited(self) -> bool:
-        """Without a record of what we wrote, as in an older folder, that cannot be told."""
-        return bool(self._written) and not self._ours
+        self.is_ours = self._data.decode("utf-8", "replace") in ("", *self._written)
+        # Without a record of what we wrote, as in an older folder, that cannot be told.
+        self.edited = bool(self._written) and not self.is_ours
 
     def typed(self, ours: str) -> list[UnusedMark]:
+        """The marks that someone is known to have typed into it."""
+        return self.unexpected(ours) if self.edited else []
+
+    def unexpected(self, ours: str) -> list[UnusedMark]:
         """The marks in it that are neither what we wrote nor what we would write now."""
-        if not self.edited:
-            return []
         with suppress(UsageError):
             known = {cell for text in (*self._written, ours) for cell in _cells(text.encode())}
             ids = {id_key(student): student for student, _, _ in known}
@@ -143,9 +133,9 @@ class GradesFile:
     def write(self, text: str) -> None:
         """What was there is first copied to the history, unless it is known to be ours."""
         content = text.encode("utf-8", "replace")
-        if not self._ours and self._data != content:
+        if not self.is_ours and self._data != content:
             keep_copy(self._folder, self._data, "grades")
-        before = [self._data.decode("utf-8", "replace")] if self._ours else self._written[-1:]
+        before = [self._data.decode("utf-8", "replace")] if self.is_ours else self._written[-1:]
         write_atomically(self._folder / _WRITTEN, json.dumps([*before, content.decode()]))
         write_atomically(self._folder / GRADES_FILE, content)
         write_atomically(self._folder / _WRITTEN, json.dumps([content.decode()]))
@@ -153,11 +143,11 @@ class GradesFile:
 
 def _cells(data: bytes) -> Iterator[tuple[str, str, str]]:
     """The student, the column and the text of each cell that could be meant as a mark."""
-    fields = {field: (heading_key(field),) for field in ("student", *_ANSWERED_BY)}
-    table: Table = parse_table(GRADES_FILE, data, known_headings(fields), "a header row")
+    fields = {field: (heading_key(field),) for field in ("student", *_MARK_COLUMNS)}
+    table = parse_table(GRADES_FILE, data, known_headings(fields), "a header row")
     student, *columns = (table.column(*spellings) for spellings in fields.values())
     for row in table.rows:
-        for field, column in zip(_ANSWERED_BY, columns, strict=True):
+        for field, column in zip(_MARK_COLUMNS, columns, strict=True):
             yield row.cell(student), field, row.cell(column)
 
 

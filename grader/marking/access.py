@@ -39,6 +39,10 @@ class Access:
     def admits(self, request: Request) -> bool:
         return any(_equal(request.cookies.get(COOKIE, ""), key) for key in self._keys)
 
+    def is_first(self, request: Request) -> bool:
+        """Whether it comes from the browser that opened the first address."""
+        return request.cookies.get(COOKIE) in self._keys[:1]
+
     @staticmethod
     def is_foreign(request: Request) -> bool:
         """Whether it was meant for another host, or was sent by another site's page.
@@ -50,7 +54,7 @@ class Access:
         origin = request.headers.get("Origin")
         return (
             name not in _HOST_NAMES
-            or not port.isdecimal()
+            or not (port or "80").isdecimal()
             or request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
             or (origin != f"http://{host}" and (origin is not None or request.method == "POST"))
         )

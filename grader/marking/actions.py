@@ -105,7 +105,8 @@ def _accept(draft: Draft, action: Action) -> str:
                 made.add((file.name, offer.line, text))
                 name = digest(draft.request.id, file.name, str(offer.line), text)[:16]
                 _set_line(draft, name, file, offer.line, text, item if item in in_force else "")
-    if (items := session.earlier.items_of_twin(draft.student, files)) is not None:
+    items = session.earlier.items_of_twin(draft.student, files)
+    if items is not None and session.is_waiting(draft.student):
         _add_items(draft, in_force.intersection(items))
     if not draft.edits:
         raise Refusal("No identical function has marks to offer.")
@@ -219,9 +220,12 @@ def _item(draft: Draft, action: Action) -> str:
         raise Refusal("Students start with full points, so write a deduction with a minus sign.")
     value = Value(text, points, section=printable(action.section))
     if action.name:
-        basis = _item_named(draft, action.name).basis
-        draft.set("item", action.name, replace(value, flag=action.flag, basis=basis))
-        return f"{'Removed' if action.flag else 'Changed'} the rubric item “{text}”"
+        before = _item_named(draft, action.name)
+        draft.set("item", action.name, replace(value, flag=action.flag, basis=before.basis))
+        if action.flag:
+            return f"Removed the rubric item “{before.text}”"
+        words = "" if text == before.text else f"“{text}” "
+        return f"Changed the item “{before.text}” ({before.points:+g}) to {words}({points:+g})"
     draft.set("item", draft.request.id, value)
     if action.flag:
         _add_items(draft, {draft.request.id})

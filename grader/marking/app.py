@@ -41,13 +41,13 @@ def create_app(
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.register_blueprint(_pages(session, marker), url_prefix=access.prefix)
+    app.register_blueprint(_pages(session, access, marker), url_prefix=access.prefix)
     app.register_blueprint(_api(session, refresher), url_prefix=f"{access.prefix}/api")
 
     @app.before_request
     def guard() -> ResponseReturnValue | None:
         if access.is_foreign(request):
-            return _plain("Only a page of this server, opened on this machine, may ask it.", 403)
+            return _plain("Refused: another host or site asked. Paste the printed address.", 403)
         if request.endpoint == "pages.page" and "token" in request.args:
             response = redirect(f"{access.prefix}/", 303)
             if access.admits(request):
@@ -89,7 +89,7 @@ def _plain(text: str, status: int) -> Response:
     return Response(text, status, mimetype="text/plain")
 
 
-def _pages(session: MarkingSession, marker: str) -> Blueprint:
+def _pages(session: MarkingSession, access: Access, marker: str) -> Blueprint:
     pages = Blueprint("pages", __name__)
 
     @pages.get("/")
@@ -102,7 +102,7 @@ def _pages(session: MarkingSession, marker: str) -> Blueprint:
 
     @pages.get("/settings")
     def settings() -> Response:
-        return jsonify(marker=marker)
+        return jsonify(marker=marker, first_browser=access.is_first(request))
 
     @pages.get("/<name>")
     def asset(name: str) -> Response:
@@ -158,6 +158,8 @@ def _api(session: MarkingSession, refresher: PageRefresher) -> Blueprint:
         if saved := session.marks.log.changes.get(asked.id):
             return screen(session.student_of(asked.student), asked, saved.summary)
         proposal = propose(session, asked)
+        if not proposal.change.edits:
+            return screen(proposal.student, asked, "It was so already.")
         if proposal.needs_preview:
             preview = preview_of(session, proposal, asked.hide_names)
             if preview["digest"] != asked.confirmed:
@@ -169,8 +171,12 @@ def _api(session: MarkingSession, refresher: PageRefresher) -> Blueprint:
     def poll(asked: Viewer) -> Json:
         student = session.student_of(asked.student)
         session.visit(asked.tab, student, asked.marker)
-        also_here = session.others_at(asked.marker).get(student, "")
+        also_here = session.others_at(asked.tab).get(student, "")
         return {"revision": session.revision, "also_here": also_here}
+
+    @route(Viewer)
+    def leave(asked: Viewer) -> None:
+        session.visits.pop(asked.tab, None)
 
     @route(Viewer)
     def students(asked: Viewer) -> list[Json]:

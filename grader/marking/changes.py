@@ -37,8 +37,6 @@ def propose(session: MarkingSession, request: ChangeRequest) -> Proposal:
         return _for_group(session, request, student)
     draft = Draft(session, request, student)
     summary = ACTIONS[action.type](draft, action)
-    if not draft.edits:
-        raise Refusal("That changes nothing.")
     shared = any(key.student == CLASS and key.name != request.id for key in draft.edits)
     return Proposal(_change(request, summary, list(draft.edits.values())), student, shared)
 
@@ -70,7 +68,7 @@ def _for_group(session: MarkingSession, request: ChangeRequest, student: str) ->
             edits += draft.edits.values()
         except Refusal as refusal:
             left_out[str(refusal)] += 1
-    if not edits:
+    if left_out.total() == len(group.members):
         raise Refusal(" ".join(left_out))
     summary += f", for {count_of(len(group.members) - left_out.total(), 'student')}"
     return Proposal(_change(request, summary, edits), student, True, list(left_out.items()))

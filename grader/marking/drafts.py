@@ -60,7 +60,11 @@ class Draft:
         self.put(key, value)
 
     def put(self, key: Key, value: Value | None) -> None:
-        self.edits[key] = Edit(key, value, self._seen(key))
+        # What is so already needs no edit, which could only come into conflict.
+        if [each.value for each in self.log.current(key)] == [value]:
+            self.edits.pop(key, None)
+        else:
+            self.edits[key] = Edit(key, value, self._seen(key))
 
     def set_manual(self, items: Collection[str], points: float | None, *, marked: bool) -> None:
         shapes = work_shapes(self.session.files_of(self.student)) if self.in_view else ()

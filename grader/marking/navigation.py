@@ -23,7 +23,7 @@ def destination(session: MarkingSession, move: Move) -> tuple[str, str]:
     order = class_order(session, move.hide_names)
     if not order:
         raise Refusal("This batch has no students.")
-    taken = session.others_at(move.marker)
+    taken = session.others_at(move.tab)
     try:
         here = session.student_of(move.student)
     except Refusal:

@@ -105,13 +105,13 @@ class MarkingSession:
         self.visits = {t: v for t, v in self.visits.items() if now - v.at < PRESENCE_SECONDS}
         self.visits[tab] = Visit(student, marker, now)
 
-    def others_at(self, marker: str) -> dict[str, str]:
-        """The marker who has each student open, other than this one."""
+    def others_at(self, tab: str) -> dict[str, str]:
+        """The marker who has each student open, in any tab but this."""
         now = time.monotonic()
         return {
             visit.student: visit.marker
-            for visit in self.visits.values()
-            if visit.marker != marker and now - visit.at < PRESENCE_SECONDS
+            for other, visit in self.visits.items()
+            if other != tab and now - visit.at < PRESENCE_SECONDS
         }
 
     def _load(self) -> None:

@@ -30,6 +30,9 @@ def student_view(session: MarkingSession, id: str, viewer: Viewer) -> Json:
     code = CodeView(session, id, report, mask)
     twin_items = session.earlier.items_of_twin(id, code.files)
     waiting = session.is_waiting(id)
+    notes = [*student.notes, *report.notes]
+    if student.upload and not code.files:
+        notes.append(f"In the download, the upload is {student.upload}.")
     return {
         "handle": handle_of(id),
         "name": alias_of(id) if hide else student.name,
@@ -40,11 +43,11 @@ def student_view(session: MarkingSession, id: str, viewer: Viewer) -> Json:
             seen_name(key): [revision.change.id for revision in log.current(key)]
             for key in (*log.keys_of(id), *log.keys_of(CLASS))
         },
-        "also_here": session.others_at(viewer.marker).get(id, ""),
+        "also_here": session.others_at(viewer.tab).get(id, ""),
         "waiting": waiting,
         "grade": _grade_view(session, grade),
         "concerns": concern_views(session, id, mask, hide),
-        "remarks": [mask(note) for note in dict.fromkeys((*student.notes, *report.notes))],
+        "remarks": [mask(note) for note in dict.fromkeys(notes)],
         "autograder": _autograder_view(report, grade, mask),
         "files": code.file_views(),
         "notes": code.notes,

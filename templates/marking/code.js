@@ -45,7 +45,7 @@ function fileElement(file, number, handlers) {
   const lines = file.html.map((html, n) => {
     const at = rows.length;
     // The only markup that the page takes: the server's highlighter has escaped the text in it.
-    const code = h("code", { innerHTML: html });
+    const code = Object.assign(h("code"), { innerHTML: html });
     const gutter = h("span.number", { title: "Comment on this line", "data-n": n + 1 });
     const element = h("div.line", gutter, code);
     element.onclick = ({ target }) => {

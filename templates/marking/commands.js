@@ -112,13 +112,14 @@ async function toggleNames() {
   state.hideNames = !state.hideNames;
   localStorage.setItem("hide-names", state.hideNames ? "yes" : "");
   await move("here");
+  say("plain", state.hideNames ? "Names are hidden, and the class is shuffled." : "Names are shown.");
 }
 
 function changeMarker() {
   const submit = ({ name }) => {
     if (!name.trim()) return false;
     state.marker = name.trim().slice(0, 100);
-    sessionStorage.setItem(`marker ${location.pathname}`, state.marker);
+    localStorage.setItem("marker", JSON.stringify({ [location.pathname]: state.marker }));
     events.dispatchEvent(new Event("view"));
   };
   form({ title: "Who is marking?", about: "Each change is recorded under this name.", fields: [{ name: "name", label: "Name", value: state.marker }], submit });

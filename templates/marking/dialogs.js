@@ -129,10 +129,10 @@ export async function change(action, options = {}) {
   const preview = await send(action, options);
   if (!preview) return true;
   const agreed = await new Promise((answer) => openDialog({
-    title: preview.summary,
+    title: "Save this change?",
     kind: "preview",
     body: previewBody(preview),
-    verb: "Confirm",
+    verb: "Save",
     accept: (close) => {
       close();
       answer(true);
@@ -142,10 +142,11 @@ export async function change(action, options = {}) {
   return agreed && change(action, { ...options, confirmed: preview.digest });
 }
 
-function previewBody({ rows, left_out }) {
+function previewBody({ summary, rows, left_out }) {
   const moving = rows.filter((row) => row.before !== row.after).length;
   const total = (value) => (value === null ? "not final" : points(value));
   return [
+    h("p.notice.info", summary),
     h("p", `This changes the marks of ${countOf(rows.length, "student")}, and moves ${countOf(moving, "total")}.`),
     left_out.map(([reason, count]) => h("p.notice.warn", `Left out, ${countOf(count, "student")}: ${reason}`)),
     rows.length > 0 && h("ul.rows", { tabIndex: 0 }, rows.map(({ name, before, after }) =>

@@ -88,11 +88,14 @@ events.addEventListener("view", () => {
 
 async function start() {
   const settings = await (await fetch("settings")).json();
-  state.marker = sessionStorage.getItem(`marker ${location.pathname}`) || settings.marker;
+  const chosen = JSON.parse(localStorage.getItem("marker"))?.[location.pathname];
+  state.marker = chosen ?? settings.marker;
   state.hideNames = Boolean(localStorage.getItem("hide-names"));
   await move("here", location.hash.slice(1));
   say("plain", "Each change is saved at once.");
   keepInStep();
+  // A further browser may be a further marker's.
+  if (!chosen && !settings.first_browser) commandOf("@")();
 }
 
 start();

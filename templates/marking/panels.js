@@ -17,9 +17,9 @@ export function drawPanels() {
     state.unsaved && h("p.notice.bad", "Your last change was not saved."),
     state.offline && h("p.notice.bad", prose(state.offline)),
     view.class.warnings.map((warning) => h("p.notice.warn", prose(warning))));
-  fill(byId("findings"), concernsPanel(view), autograderPanel(view), faultsPanel(view), groupsPanel(view),
+  fill(byId("findings"), concernsPanel(view), twinPanel(view), autograderPanel(view), faultsPanel(view), groupsPanel(view),
     view.remarks.length > 0 && panel("Notes", view.remarks.map((remark) => h("p.muted", prose(remark)))));
-  fill(byId("marks"), totalPanel(view), twinPanel(view), rubricPanel(view), commentPanel(view));
+  fill(byId("marks"), totalPanel(view), rubricPanel(view), commentPanel(view));
   fill(byId("hints"), keyButton("n", "next unmarked"), keyButton("f", "next note"), keyButton("c", "comment"),
     keyButton("u", "undo"), keyButton("t", "history"), keyButton("?", "all keys"));
 }
@@ -109,20 +109,20 @@ function twinPanel({ notes, twin_items, rubric }) {
   const names = [...new Set(offers.map((note) => `\`${note.twin}\``))].join(", ");
   const ids = new Set([...(twin_items ?? []), ...offers.map((note) => note.item)]);
   const items = rubric.items.filter((item) => ids.has(item.id));
-  const got = [items.length && `item ${items.map((item) => keysOf(item.number)).join(", ")}`, offers.length && countOf(offers.length, "comment")];
+  const got = [offers.length && countOf(offers.length, "comment"), items.length && `${items.length > 1 ? "items" : "item"} ${items.map((item) => item.number).join(", ")}`];
   return h("section.part", h("div.notice.good.twin",
-    h("p", prose(`${twin_items ? "Every function" : names} matches marked code, but for names and layout. That got ${got.filter(Boolean).join(" and ") || "no item"}.`)),
+    h("p", prose(`${twin_items ? "Every function" : names}: the same as marked code, but for names and layout. That got ${got.filter(Boolean).join(" and ") || "no item"}.`)),
     keyButton("y", "take the same marks")));
 }
 
-function rubricPanel({ rubric, grade, waiting }) {
+function rubricPanel({ rubric, grade, waiting, twin_items }) {
   const sections = Map.groupBy(rubric.items, (item) => item.section);
   const itemRow = (item) => h("button.item", { "aria-pressed": item.applied, onclick: () => toggle(item), title: item.marker && `Applied by ${item.marker}` },
     kbd(keysOf(item.number)),
     h("span.words", prose(item.text), " ",
       item.charged && badge("bad", "already charged"),
       item.evidence > 0 && badge("warn", `${item.evidence} found`),
-      item.twin && !item.applied && badge("good", `same ${item.twin}`)),
+      item.twin && !item.applied && !twin_items && badge("good", `given for the same ${item.twin}`)),
     h("span.value", signed(item.points)));
   const plainly = !waiting && !rubric.by_number && !rubric.items.some((item) => item.applied) && (grade.manual !== null || !grade.max_manual);
   const nothing = !grade.max_manual ? "Read" : rubric.start === "full" ? "Nothing to deduct" : "Nothing to award";

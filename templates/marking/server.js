@@ -1,6 +1,6 @@
 // Talking to the server, and saying truthfully whether a change is saved.
 
-import { byId, fill, prose } from "./dom.js";
+import { byId, fill, points, prose } from "./dom.js";
 
 const TIMEOUT_MS = 20000;
 const POLL_MS = 3000;
@@ -13,7 +13,8 @@ export const state = { view: null, marker: "", hideNames: false, unsaved: false,
 // "view": the view has changed. "idle": no request is pending. "stop": something did not go as asked.
 export const events = new EventTarget();
 const announce = (name) => events.dispatchEvent(new Event(name));
-const tab = newId();
+const tab = sessionStorage.getItem("tab") ?? newId();
+sessionStorage.setItem("tab", tab);
 let pending = 0;
 let started = 0;
 let lastFailed = null;
@@ -40,6 +41,7 @@ async function post(route, body) {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify({ ...viewer, ...body }),
+      keepalive: route === "leave",
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     text = await response.text();
@@ -76,8 +78,13 @@ function show(view) {
 }
 
 export async function move(to, student = state.view?.handle ?? "") {
+  const left = state.view;
   const { view, remark } = await ask("move", { to, student });
   show(view);
+  if (left && left.handle !== view.handle && !state.unsaved) {
+    const { total, max_total } = left.grade;
+    say("plain", `All saved. ${left.name} ${total === null ? "has no total yet" : `has ${points(total)} / ${points(max_total)}`}.`);
+  }
   if (remark) {
     // The keys that follow were meant for another student.
     announce("stop");
@@ -132,4 +139,5 @@ export function keepInStep() {
     setTimeout(check, POLL_MS);
   };
   setTimeout(check, POLL_MS);
+  addEventListener("pagehide", () => post("leave", {}).catch(() => {}));
 }
