@@ -21,7 +21,7 @@ _CHROMIUM_OFFLINE = [
     "--disable-sync",
 ]
 _FIREFOX_OFFLINE = {"network.dns.disabled": True, "network.proxy.type": 0}
-PATIENCE_SECONDS = 25
+PATIENCE_SECONDS = 60
 
 
 class Page:

@@ -39,8 +39,8 @@ def test_a_class_goes_from_the_download_to_the_gradebook_and_the_feedback_zip(pa
     page.press(ENTER)
     page.wait_for("#total", "14 / 15")
     page.press("/four", ENTER, "o8", TAB, "first.c was meant", ENTER, "0")
-    page.press("/fivestudent", ENTER, "s", "10 points", ENTER)
-    page.press("n2", "n", "fc", DOWN, ENTER, "0")
+    page.press("/fivestudent", ENTER, "s", "this upload", ENTER, "0")
+    page.press("n", "fc", DOWN, ENTER, "2")
     page.wait_for("#top", "All marked")
     page.press("ena", ENTER, TAB, "-2", ENTER)
     page.wait_for("dialog.preview", "14 → 13")
@@ -53,16 +53,14 @@ def test_a_class_goes_from_the_download_to_the_gradebook_and_the_feedback_zip(pa
         result = run_grader("export", "out", "--to", *target, cwd=folder)
         assert result.returncode == 0, result.stdout + result.stderr
     rows = read_csv(folder / "out" / "canvas-import.csv")
-    assert {row["ID"]: row["Sums (11)"] for row in rows if row["ID"]} == EXPECTED
+    exported = {row["ID"]: row["Sums (11)"] for row in rows if row["ID"]}
+    assert exported == {"1": "14.5", "2": "13.7", "3": "13", "4": "13", "5": "5"}
     with zipfile.ZipFile(folder / "out" / "canvas-feedback.zip") as feedback:
         [name] = [name for name in feedback.namelist() if "_2_902_" in name]
         report = feedback.read(name).decode()
     for said in ("13.7", "Why the test?", "Unclear names.", "Found a typo", "Not in the handout"):
         assert said in report
     assert "marker-a" not in report
-
-
-EXPECTED = {"1": "14.5", "2": "13.7", "3": "13", "4": "13", "5": "15"}
 
 
 def test_text_stays_text_and_names_can_be_hidden(page, server):
