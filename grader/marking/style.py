@@ -114,41 +114,31 @@ def _uneven_lines(file: SourceFile, tab_width: int) -> list[int]:
 
 
 def _measure(tokens: Sequence[Token], lines: Sequence[str], tab: int, indents: _Indents) -> None:
+    """A block opens after `{` or, as in Python, after a `:` that ends its line."""
+    # None for one with a label, such as a case's, whose statements rightly lie at several depths.
     open_blocks: list[list[tuple[int, int]] | None] = []
-    brackets, previous, opening, whole = 0, "", 0, True
+    brackets, previous, opening, after_statement = 0, "", 0, True
     for line, group in groupby(tokens, lambda token: token.line):
         texts = [token.text for token in group]
-        if texts[0].startswith("#"):
+        # A directive, or the rest of a line that ends in a backslash.
+        if texts[0].startswith("#") or (line > 1 and lines[line - 2].endswith("\\")):
             continue
         spaced = lines[line - 1].expandtabs(tab)
         indent = len(spaced) - len(spaced.lstrip())
-        if not brackets:
-            # Under a label, such as a case's, statements of one block lie at several depths.
-            label = (
-                bool(open_blocks)
-                and ":" in texts[1:5]
-                and "?" not in texts
-                and texts.count(":") % 2 == 1
-            )
+        if not brackets and texts[0] != ":":
             starts = previous in (";", "{", "}")
-            if label and open_blocks:
+            if open_blocks and _is_labelled(texts):
                 open_blocks[-1] = None
             elif texts[0] not in ("}", "{"):
                 if previous in ("{", ":"):
                     indents.steps.append((line, indent - opening))
-                block = open_blocks[-1] if open_blocks else None
+                block = open_blocks[-1] if open_blocks and starts else None
                 # After a body without braces, a deeper line may still be part of its statement.
-                if starts and block is not None and (whole or not block or indent <= block[0][1]):
+                if block is not None and (after_statement or not block or indent <= block[0][1]):
                     block.append((line, indent))
-            if (
-                starts
-                or previous in ("", ":")
-                or not open_blocks
-                or texts[0] == "{"
-                or texts[-1] == "{"
-            ):
+            if starts or previous == ":" or not open_blocks or "{" in (texts[0], texts[-1]):
                 opening = indent
-            whole = starts
+            after_statement = starts
         for text in texts:
             brackets = max(0, brackets + (text in ("(", "[")) - (text in (")", "]")))
             if text == "{":
@@ -156,3 +146,8 @@ def _measure(tokens: Sequence[Token], lines: Sequence[str], tab: int, indents: _
             elif text == "}" and open_blocks:
                 indents.blocks.append(open_blocks.pop() or [])
         previous = texts[-1]
+
+
+def _is_labelled(texts: Sequence[str]) -> bool:
+    """The colons of `::` come in pairs, and that of a range lies in brackets."""
+    return texts.count(":") % 2 == 1 and "?" not in texts and texts[1:2] != ["("]

@@ -21,7 +21,9 @@ from tests.gradebook.classroom import entry, mark
 from tests.intake.assignments import library
 
 FROZEN = Path(__file__).parent.parent / "marking" / "log-format-1"
-ITEMS = [{"id": id, "points": -points, "text": id} for id, points in zip("abc", (1, 2, 9))]
+ITEMS = [
+    {"id": id, "points": -points, "text": id} for id, points in {"a": 1, "b": 2, "c": 9}.items()
+]
 RUBRIC = {
     "sections": [
         {"name": "Style", "most": 2.5, "items": ITEMS[:2]},
