@@ -8,7 +8,7 @@ from grader.languages.registry import LANGUAGES, language_named, language_of_fil
 PHRASE_LENGTH = 6
 Phrases = frozenset[tuple[str, ...]]
 
-_COMMENT_MARKS = re.compile(r"\A(//|/\*|#)|\*/\Z|^[ \t]*\*(?=[ \t]|$)", re.MULTILINE)
+_MARGIN_OF_STARS = re.compile(r"^[ \t]*\*(?=[ \t]|$)", re.MULTILINE)
 
 
 def phrases(file: str, text: str) -> Phrases:
@@ -21,7 +21,7 @@ def phrases_of_any_code(text: str) -> Phrases:
     found: Phrases = frozenset()
     for language in map(language_named, LANGUAGES):
         comments = (token.text for token in language.tokens("", text) if token.kind == "comment")
-        uncommented = "\n".join(_COMMENT_MARKS.sub("", comment) for comment in comments)
+        uncommented = "\n".join(map(_without_marks, comments))
         found |= _phrases_in(language, "", text) | _phrases_in(language, "", uncommented)
     return found
 
@@ -34,6 +34,12 @@ def function_bodies(file: str, text: str) -> list[tuple[str, Phrases]]:
 
 def share_found(wanted: Phrases, among: Phrases) -> float:
     return len(wanted & among) / len(wanted) if wanted else 0
+
+
+def _without_marks(comment: str) -> str:
+    if comment.startswith("/*"):
+        return _MARGIN_OF_STARS.sub("", comment[2:].removesuffix("*/"))
+    return comment.removeprefix("//").removeprefix("#")
 
 
 def _language_of(file: str) -> Language:
