@@ -66,9 +66,16 @@ def check_consistency(spec: AssignmentSpec, document: Document) -> None:
 
 def _sections(spec: AssignmentSpec) -> Complaints:
     build, reference = spec.build, spec.reference
-    if build.c is None and build.cpp is None:
-        yield ("build",), 'say how to compile: add "c" or "cpp"'
-    if spec.functions and build.driver is None:
+    compiled = build.c or build.cpp
+    if not (compiled or build.python):
+        yield ("build",), 'say how to compile or run: add "c", "cpp" or "python: {}"'
+    if build.python and (build.driver or build.project):
+        yield ("build",), '"python" needs no "driver" and no "project"; remove it'
+    if build.python and compiled and (spec.functions or spec.suite):
+        yield ("build",), "only whole programs may be in either language; keep one"
+    if build.python and not compiled and any(case.memory for case in spec.cases):
+        yield ("parts",), "Python cannot misuse memory; remove the memory cases"
+    if spec.functions and build.driver is None and not build.python:
         yield ("build",), 'function cases need a "driver"'
     if needs_reference(spec) and not (reference.python or reference.solution or reference.answers):
         yield ("reference",), 'the answers need a source: add "solution" or "python"'
@@ -86,7 +93,7 @@ def _sections(spec: AssignmentSpec) -> Complaints:
 def _types(spec: AssignmentSpec, signatures: dict[str, Signature]) -> Complaints:
     """Also fills `signatures` with the functions whose types make sense."""
     reported = set()
-    for name, declared in spec.types.items():
+    for name, declared in () if spec.has_plain_values else spec.types.items():
         try:
             shape_of(declared, spec.types, (name,))
         except BadValue as error:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from grader.assignment.case_spec import CaseSpec, PartSpec
+from grader.assignment.python_spec import PythonSpec
 from grader.assignment.record import Record, about
 from grader.assignment.rubric_spec import RubricSpec
 from grader.assignment.suite_spec import ProjectSpec, SuiteSpec, specificity
@@ -57,6 +58,7 @@ class Habit(Record):
 class BuildSpec(Record):
     c: CompilerSpec | None = about("How C is compiled.", None)
     cpp: CompilerSpec | None = about("How C++ is compiled.", None)
+    python: PythonSpec | None = about("How Python is run. `{}` takes any Python 3.", None)
     packages: tuple[DebianPackage, ...] = about(
         "Further Debian packages that building needs. The Docker image and bundles install them.",
         (),
@@ -73,7 +75,7 @@ class BuildSpec(Record):
     include_folders: tuple[str, ...] = about(
         "Folders of further headers, found by both forms of `#include`.", ()
     )
-    driver: str | None = about("The source file through which function cases call.", None)
+    driver: str | None = about("The source file through which C and C++ are called.", None)
     main: tuple[str, ...] = about(
         "Sources linked with a submitted library to make the program of program cases.", ()
     )
@@ -217,6 +219,11 @@ class AssignmentSpec(Record):
     @property
     def cases(self) -> tuple[CaseSpec, ...]:
         return tuple(case for part in self.parts for case in part.cases)
+
+    @property
+    def has_plain_values(self) -> bool:
+        """Whether functions are called with no driver, on values that carry their own types."""
+        return self.build.python is not None and self.build.driver is None
 
     def is_unconfirmed(self, case: CaseSpec) -> bool:
         return case.guessed and not self.guesses_confirmed
