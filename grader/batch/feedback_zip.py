@@ -64,7 +64,8 @@ def feedback_zip(batch: GradedBatch, lms: str, target: Path) -> FeedbackZip:
         if grade.student.upload and not grade.set_aside and not grade.student.excused:
             teams[grade.student.upload].append(grade)
     from_lms = canvas_files if lms == "canvas" else moodle_folder
-    if not any(from_lms(team[0].student) for team in teams.values()):
+    set_aside = {g.student.id: g.student for g in batch.result.grades if g.set_aside}
+    if not any(map(from_lms, batch.students)):
         raise UsageError(
             f"{batch.folder.root} was not graded from a {lms.title()} download, whose file names "
             "say where feedback goes. Hand back each students/ID/report.html instead."
@@ -80,13 +81,17 @@ def feedback_zip(batch: GradedBatch, lms: str, target: Path) -> FeedbackZip:
                 else:
                     result.held[" ".join(waiting.holds)] += ids
                 continue
-            if not from_lms(team[0].student):
+            # A fix by staff goes back to the student's own upload, which it replaced.
+            own = team[0].student
+            replaced = (set_aside[each] for each in own.rivals if each in set_aside)
+            uploaders = (own, *(each for each in replaced if not each.partners))
+            if (uploader := next(filter(from_lms, uploaders), None)) is None:
                 result.held[f"The upload is not from {lms.title()}. Hand it back by hand."] += ids
                 continue
             feedback = _feedback(batch, team)
             if lms == "moodle":
-                archive.writestr(f"{moodle_folder(team[0].student)}/{REPORT_NAME}", feedback.html())
-            elif file := _best_attachment(canvas_files(team[0].student), feedback.report):
+                archive.writestr(f"{moodle_folder(uploader)}/{REPORT_NAME}", feedback.html())
+            elif file := _best_attachment(canvas_files(uploader), feedback.report):
                 archive.writestr(_canvas_name(file), _canvas_content(file, feedback))
             else:
                 result.held[_NO_ATTACHMENT] += ids

@@ -11,6 +11,7 @@ import pytest
 
 from grader.batch.feedback_zip import feedback_zip
 from grader.batch.graded import GradedBatch
+from grader.intake.student import Student
 from tests.batch.course import CENTURY_MISSED, HIDDEN_INPUT, NOT_C, RIGHT, Course
 from tests.intake.layouts import lay_out, write_files, write_roster, zip_bytes
 from tests.support import run_grader
@@ -151,3 +152,15 @@ def test_a_teams_shared_file_holds_no_members_own_marks(course):
     [page] = [data.decode() for name, data in files.items() if not name.startswith(ONE)]
     for own in ("For one member alone.", "Student T", "Marked by hand"):
         assert own not in page
+
+
+def test_a_fix_by_staff_goes_back_to_the_upload_that_it_replaced(course):
+    batch = GradedBatch(course.out)
+    grades = {grade.student.id: grade for grade in batch.result.grades}
+    fix = Student(TWO, upload="fix", rivals=(THREE,))
+    grades[TWO] = replace(grades[TWO], entry=replace(grades[TWO].entry, student=fix))
+    grades[THREE] = replace(grades[THREE], set_aside="Replaced.")
+    batch.refresh((), replace(batch.result.book, grades=tuple(grades.values())))
+    files = entries(io.BytesIO(feedback_zip(batch, "moodle", course.out / "a.zip").content))
+    page = files[f"{THREE}_assignsubmission_file_/report.html"].decode()
+    assert first_figure(page) == ("19", "25")
