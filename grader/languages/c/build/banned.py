@@ -65,5 +65,7 @@ def _library_macros(build: Build, names: Collection[str], sources: Mapping[str, 
 
 def _marked(text: str, macros: Collection[str]) -> str:
     for token in reversed([token for token in tokens(text) if token.text in macros]):
-        text = f"{text[: token.offset]}marked_{text[token.offset :]}"
+        # `<assert.h>` holds the name too.
+        if not text.startswith(".h", token.offset + len(token.text)):
+            text = f"{text[: token.offset]}marked_{text[token.offset :]}"
     return text
