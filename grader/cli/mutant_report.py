@@ -1,6 +1,6 @@
 """`grader validate --mutate`: which mistakes in the model solution would cost no points."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import groupby
@@ -15,6 +15,7 @@ from grader.basics.text import count_of, printable
 from grader.engine.grader import Grader
 from grader.errors import AssignmentError
 from grader.languages.source_records import Mutant
+from grader.records.submission import Submission
 
 _LISTED = {
     MutantStatus.CAUGHT_BY_HIDDEN: (
@@ -33,7 +34,7 @@ def report_mutants(grader: Grader, jobs: int | None) -> int:
             "There is no model solution to mutate. Name its files under `reference.solution`."
         )
     model = model_solution(assignment)
-    runs_main = any(case.kind == "program" for case in assignment.spec.cases)
+    runs_main = any(case.kind in ("program", "dialogue") for case in assignment.spec.cases)
     mutants = [
         mutant
         for file, text in model.sources.items()
@@ -45,6 +46,7 @@ def report_mutants(grader: Grader, jobs: int | None) -> int:
         )
 
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+    _print_by_function(console, grader, model, statuses)
     for status, heading in _LISTED.items():
         if listed := [mutant for mutant in mutants if statuses[mutant] is status]:
             console.print(f"\n{heading} ({len(listed):,}):", style="bold")
@@ -77,6 +79,24 @@ def _progress() -> Iterator[OnProgress]:
                 console.print(f"{stage} mutants: {done:,} of {total:,}")
 
         yield show
+
+
+def _print_by_function(
+    console: Console, grader: Grader, model: Submission, statuses: Mapping[Mutant, MutantStatus]
+) -> None:
+    defined = {n: grader.language.definitions(n, text) for n, text in model.sources.items()}
+    counts: dict[str, Counter[MutantStatus]] = defaultdict(Counter)
+    for mutant, status in statuses.items():
+        around = (
+            d.name for d in defined[mutant.file] if d.first_line <= mutant.line <= d.last_line
+        )
+        counts[next(around, "(outside functions)")][status] += 1
+    survivors = {name: own for name, own in counts.items() if own[MutantStatus.SURVIVED]}
+    if survivors:
+        console.print("\nSurvivors by function:", style="bold")
+    for name, own in sorted(survivors.items(), key=lambda item: -item[1][MutantStatus.SURVIVED]):
+        graded = sum(own[status] for status in (MutantStatus.CAUGHT_BY_VISIBLE, *_LISTED))
+        console.print(f"  {own[MutantStatus.SURVIVED]:>4} of {graded:<4} {printable(name)}")
 
 
 def _print_diffs(console: Console, mutants: list[Mutant]) -> None:

@@ -34,9 +34,11 @@ def validate(
     from contextlib import closing
 
     from grader.assignment.loader import load_assignment
+    from grader.author_tools.proof.measure import measure
+    from grader.author_tools.proof.table import closing_line, table_lines
     from grader.author_tools.validation.checks import run_checks
     from grader.basics.cores import usable_cores
-    from grader.basics.text import count_of, printable
+    from grader.basics.text import printable
     from grader.engine.grader import Grader
     from grader.sandbox.choose import choose_sandbox
 
@@ -46,6 +48,9 @@ def validate(
         grader.prepare()
         for shortfall in grader.toolchain.shortfalls:
             typer.echo(f"Provisional: {shortfall}")
+        rows = measure(grader) if only is None else []
+        if rows:
+            typer.echo(printable("\n".join([*table_lines(rows), ""])))
         failed = 0
         for checked in run_checks(grader, only, jobs or usable_cores()):
             mark, colour = ("skip", "yellow") if checked.skipped else ("ok", "green")
@@ -59,7 +64,7 @@ def validate(
             if len(checked.problems) > MAX_PROBLEMS_SHOWN:
                 typer.echo(f"        and {len(checked.problems) - MAX_PROBLEMS_SHOWN} more")
             failed += bool(checked.problems)
-        typer.echo(f"\n{count_of(failed, 'check')} failed." if failed else "\nAll checks passed.")
+        typer.echo(f"\n{closing_line(failed, rows)}")
         if failed:
             raise typer.Exit(1)
         if mutate:

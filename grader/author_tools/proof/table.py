@@ -5,7 +5,7 @@ from itertools import groupby
 from textwrap import wrap
 
 from grader.author_tools.proof.measure import ProofRow
-from grader.basics.text import format_points
+from grader.basics.text import count_of, format_points
 
 WIDTH = 100
 MAX_LINES_NAMED = 8
@@ -38,6 +38,23 @@ def table_lines(rows: Sequence[ProofRow]) -> list[str]:
         for row in rows
         if row.gap
     ]
+
+
+def closing_line(failed_checks: int, rows: Sequence[ProofRow]) -> str:
+    """It says that all is well only where the table shows nothing open."""
+    if failed_checks:
+        return f"{count_of(failed_checks, 'check')} failed."
+    if gaps := [row.name for row in rows if row.gap]:
+        return (
+            f"No check failed, but the cases of {', '.join(gaps)} prove nothing yet. "
+            "Type inputs with other answers, and give them points."
+        )
+    if any(row.unconfirmed for row in rows):
+        return (
+            "All checks passed, on guessed ranges. Read them against your handout, and then set "
+            "`guesses_confirmed: true`."
+        )
+    return "All checks passed."
 
 
 def _share(figures: tuple[int, int] | None) -> str:

@@ -1,5 +1,6 @@
 """Drafting the cases of a whole program: its samples, and what lies between them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
@@ -19,7 +20,7 @@ from grader.basics.text import count_of
 from grader.engine.grader import Grader
 from grader.errors import UsageError
 from grader.languages.plans import DraftCase
-from grader.languages.programs import encoded
+from grader.languages.programs import encoded, text_of
 
 POINTS = 100
 GENERATED_RUNS = 30
@@ -44,13 +45,15 @@ def draft_program(draft: Draft, runner: DraftRunner, samples: Mapping[str, bytes
     for case in part.cases:
         case.keys = {"compare": "results"} | files | case.keys
     answers = runner.keep_answered(part.cases)
-    outputs = [each.outputs for case in part.cases if case.weight for each in answers[case.name]]
+    scored = [each for case in part.cases if case.weight for each in answers[case.name]]
+    outputs = [each.outputs for each in scored]
     if len({output.exit_status for output in outputs}) == 1:
         draft.policies["ending"] = "ignore"
     first = part.cases[0]
     guessed = {"guessed": True} if first.keys.get("guessed") else {}
     wording = {"compare": "wording", "runs_of": first.name, **guessed}
-    learnt = learn_wording([output.stdout for output in outputs])
+    has_words = any(re.search("[A-Za-z]{2}", text_of(each.inputs)) for each in scored)
+    learnt = learn_wording([output.stdout for output in outputs], inputs_have_words=has_words)
     if learnt.drawing or learnt.free_text or len({output.stdout for output in outputs}) == 1:
         # Such output is all result, and has no labels to forgive.
         for case in part.cases:

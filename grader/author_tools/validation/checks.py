@@ -54,6 +54,10 @@ def _reference(grader: Grader) -> Checked:
     spec = grader.assignment.spec
     if spec.reference.answers:
         return Checked("reference", "a kit holds recorded answers", skipped=True)
+    if not (spec.reference.solution or spec.reference.python):
+        return Checked("reference", "the cases state their own answers", skipped=True)
+    if not any(case.kind in ("function", "program") for case in spec.cases):
+        return Checked("reference", "the tests hold their own answers", skipped=True)
     with grader.builder.author_session.kept_open():
         first, second = grader.prepared, grader.preparer().everything()
     again = _contents(second)
@@ -115,7 +119,11 @@ def _starter(grader: Grader) -> Checked:
     if submission.problem is not None:
         return Checked("starter", "it holds nothing to hand in", skipped=True)
     report = _grade(grader, submission)
-    problems = [] if report.built else [f"it does not build:\n{report.compiler_output}"]
+    # The stub of a course's own suite may be unfinished on purpose.
+    may_not_build = assignment.spec.suite is not None
+    problems = (
+        [] if report.built or may_not_build else [f"it does not build:\n{report.compiler_output}"]
+    )
     if report.score_before_penalty > STARTER_SHARE * report.max_score:
         passed = [f'"{case.outcome.name}"' for case in report.cases if case.score]
         problems.append(f"it earns over {STARTER_SHARE:.0%} by passing {', '.join(passed)}")
