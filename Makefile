@@ -19,10 +19,9 @@ test: install .venv/installed-dev
 	$(PYTEST) -m "not slow"
 
 test-slow: install .venv/installed-dev
-	$(PYTEST) -m "slow and not exhaustive"
+	$(PYTEST) -m slow
 
-test-all: install .venv/installed-dev
-	$(PYTEST)
+test-all: test test-slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""An autograder for C and C++ coursework. What is listed in `__all__` is the Python API."""
+"""An autograder for C, C++ and Python coursework. What is listed in `__all__` is the Python API."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -67,7 +67,7 @@ def _run(arguments: list[str]) -> None:
     def grader(
         version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
     ) -> None:
-        """Grade C and C++ coursework against a reference, in a sandbox."""
+        """Grade C, C++ and Python coursework against a reference, in a sandbox."""
         if version:
             print(f"grader {import_module('grader').__version__}")
             raise typer.Exit
