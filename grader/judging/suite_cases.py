@@ -10,12 +10,12 @@ from grader.basics.text import clip
 from grader.judging.case_kind import CaseKind
 from grader.judging.context import Context
 from grader.judging.suite_runner import SuiteRunner
-from grader.languages.suites import SuiteResult
+from grader.languages.suites import FailedCheck, SuiteResult
 from grader.records.outcome import CaseOutcome, Example, Finding, Shown, Verdict
 
 MAX_CHECKS_SHOWN = 3
 MAX_FINDINGS = 4
-MAX_SUMMARY_CHARACTERS = 300
+MAX_SUMMARY_CHARACTERS = 500
 HOLDS_ITS_ANSWERS = (
     "The course's own tests run in one process with the submission and hold their answers, so "
     "code written to deceive them can."
@@ -101,6 +101,7 @@ def outcome_of(case: CaseSpec, result: SuiteResult) -> CaseOutcome:
         summary=summary_of(result),
         example=_example(result),
         findings=findings,
+        notes=tuple(map(_sentence, result.checks[not result.words : MAX_CHECKS_SHOWN])),
         signature=digest(result.verdict.value, result.words, *(c.place for c in result.checks)),
         share=min(max(result.share, 0), 1),
     )
@@ -109,24 +110,22 @@ def outcome_of(case: CaseSpec, result: SuiteResult) -> CaseOutcome:
 def summary_of(result: SuiteResult) -> str:
     if result.words or not result.checks:
         return f"The test {result.words or 'failed'}."
-    first = result.checks[0]
-    said = clip(" ".join(first.message.split()), MAX_SUMMARY_CHARACTERS).rstrip(".")
-    return f"The test failed{f' at {first.place}' if first.place else ''}: {said or first.source}."
+    return _sentence(result.checks[0])
+
+
+def _sentence(check: FailedCheck) -> str:
+    subject = f"`{check.source.removesuffix(';')}`" if check.source else "The test"
+    said = clip(" ".join(check.message.split()), MAX_SUMMARY_CHARACTERS).rstrip(".")
+    place = f" at {check.place}" if check.place else ""
+    return f"{subject} failed{place}{f': {said}' if said else ''}."
 
 
 def _example(result: SuiteResult) -> Example | None:
-    shown, expected, actual = [], [], []
-    for number, check in enumerate(result.checks[:MAX_CHECKS_SHOWN]):
-        if check.source:
-            shown.append(Shown(check.place or "assertion", check.source))
-        if number == 0 and check.expected is not None and check.actual is not None:
-            expected.append(Shown("value", check.expected))
-            actual.append(Shown("value", check.actual, differs=True))
-        elif number or result.words or len(check.message) > MAX_SUMMARY_CHARACTERS:
-            shown.append(Shown("message", check.message))
-    if not (shown or expected or result.printed):
-        return None
-    return Example(tuple(shown), tuple(expected), tuple(actual), printed=result.printed)
+    first = result.checks[0] if result.checks and not result.words else FailedCheck("")
+    if first.expected is not None and first.actual is not None:
+        expected, actual = Shown("value", first.expected), Shown("value", first.actual, (), True)
+        return Example(expected=(expected,), actual=(actual,), printed=result.printed)
+    return Example(printed=result.printed) if result.printed else None
 
 
 def _distinct(findings: Sequence[Finding]) -> tuple[Finding, ...]:

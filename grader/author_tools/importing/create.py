@@ -126,7 +126,12 @@ def _starter_line(draft: SuiteDraft, sandbox: Sandbox) -> str:
     if not draft.taken.starter:
         return "There is no starter, as the folder has no other version of your solution's files."
     with draft.loaded() as assignment:
-        grader = Grader(assignment, sandbox)
+        assignment = Grader(assignment, sandbox).assignment
+        assert assignment.spec.suite is not None
+        # The sanitizers would change no verdict here.
+        suite = assignment.spec.suite.model_copy(update={"sanitizers": False})
+        spec = assignment.spec.model_copy(update={"suite": suite})
+        grader = Grader(replace(assignment, spec=spec), sandbox)
         submission = select_submission(assignment, draft.taken.starter)
         outcome = grader.examine(submission, feedback=False)
     if outcome.problem or not outcome.built:

@@ -1,13 +1,17 @@
 """One submission built by the course's own commands, each step made when first needed."""
 
+import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
 from grader.basics.lazy import once
+from grader.basics.storage import digest
 from grader.languages.c.build.commands import OUT
 from grader.languages.c.build.toolchain import SANITIZER_FLAGS
 from grader.languages.c.listing import CListing
+from grader.languages.c.project.framework_parts import header_of, main_of, without_main
 from grader.languages.c.project.plan import Archive, BuildPlan, Link, Unit
 from grader.languages.c.project.shared import Memo, SharedBuilds, prove_compiler
 from grader.languages.c.project.source_tree import SourceTree
@@ -26,11 +30,6 @@ _WITHOUT_MAIN = (
 # The course's other objects are built without the type information that this check needs.
 _SANITIZING = (*SANITIZER_FLAGS, "-fno-sanitize=vptr")
 _ENVIRONMENT = {"LC_ALL": "C"}
-_FRAMEWORK_MAIN = re.compile(
-    rb"^[ \t]*#[ \t]*define[ \t]+(?:CATCH_CONFIG_MAIN|DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN)\b.*", re.M
-)
-_FRAMEWORK_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<].*(?:catch|doctest).*', re.M)
-_FRAMEWORK_SETTING = re.compile(rb"^[ \t]*#[ \t]*define[ \t]+(?:CATCH|DOCTEST)_CONFIG_.*", re.M)
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,7 @@ class ProjectBuild:
         self.listing = CListing(sources)
         self._make = make
         self._submitted = {name: text.encode(errors="replace") for name, text in sources.items()}
+        self._has_units = any(name.endswith(UNIT_SUFFIXES) for name in sources)
         self._memo = Memo()
         limits = self.spec.limits
         self._limits = Limits(
@@ -160,7 +160,16 @@ class ProjectBuild:
 
     def _compile(self, unit: Unit, extra: tuple[str, ...]) -> Step:
         argv, files = self.compiling(unit, *extra), self._files_of(unit)
-        step = self._step(tuple(word for word in argv if word != "-Werror"), files)
+        lenient = tuple(word for word in argv if word != "-Werror")
+        if ready := self._precompiled(unit, extra):
+            step = self._step((*lenient, "-include", next(iter(ready))), {**files, **ready})
+            said = step.execution.stderr if step.execution else b""
+            # The framework's macros may have got in the way of the student's header.
+            places = re.findall(rb"^([^\s:]+):\d+:\d+: error", said, re.MULTILINE)
+            in_header = any(self.listing.own_name(each.decode(errors="replace")) for each in places)
+            if not in_header and (step.product is None or not said):
+                return step
+        step = self._step(lenient, files)
         assert step.execution is not None
         if step.product is None or "-Werror" not in argv or b"warning" not in step.execution.stderr:
             return step
@@ -181,25 +190,48 @@ class ProjectBuild:
 
     def _has_code_in_header(self, unit: Unit) -> bool:
         read = (path for path in self.tree.read_by(unit) if path in self._submitted)
-        return any(re.search(rb"\)[\w\s]*\{\s*[^\s}]", self._submitted[path]) for path in read)
+        return any(
+            not path.endswith(HEADER_SUFFIXES)
+            or not self._has_units
+            or b"template" in self._submitted[path]
+            for path in read
+        )
 
     def _parts(self, unit: Unit) -> list[Unit]:
         """A file of tests that also asks for the framework's main is compiled as two."""
-        return self._memo.get(("parts", unit), lambda: self._split(unit))
 
-    def _split(self, unit: Unit) -> list[Unit]:
-        text = self.tree.files.get(unit.source, b"")
-        main, include = _FRAMEWORK_MAIN.search(text), _FRAMEWORK_INCLUDE.search(text)
-        if not (main and include) or unit.source in self._submitted or self.tree.is_shared(unit):
-            return [unit]
-        settings = _FRAMEWORK_SETTING.findall(text, 0, include.start())
-        folder, slash, _ = unit.source.rpartition("/")
-        path = f"{folder}{slash}_framework_main.cpp"
-        self.tree.files[path] = b"\n".join([*settings, include[0], b""])
-        return [replace(unit, source=path), unit]
+        def split() -> list[Unit]:
+            main = main_of(self.tree.files.get(unit.source, b""))
+            if main is None or unit.source in self._submitted or self.tree.is_shared(unit):
+                return [unit]
+            return [self._beside(unit, "_framework_main.cpp", main), unit]
+
+        return self._memo.get(("parts", unit), split)
+
+    def _beside(self, unit: Unit, name: str, content: bytes) -> Unit:
+        path = posixpath.join(posixpath.dirname(unit.source), name)
+        self.tree.files[path] = content
+        return replace(unit, source=path)
 
     def _files_of(self, unit: Unit) -> dict[str, bytes]:
         files = self.tree.read_by(unit)
         if len(self._parts(unit)) > 1:
-            files[unit.source] = _FRAMEWORK_MAIN.sub(b"", files[unit.source])
+            files[unit.source] = without_main(files[unit.source])
         return files
+
+    def _precompiled(self, unit: Unit, extra: tuple[str, ...]) -> dict[str, bytes]:
+        """The framework's header and its compiled form, for tests that include a student's header.
+
+        It then comes first, and would hide a missing `#include` if no unit of the student's read
+        that header too. Only gcc accepts one that was made in another folder.
+        """
+        compiler = self.shared.tools.compiler(unit.language)
+        if unit.source in self._submitted or not self._has_units or "clang" in compiler.version:
+            return {}
+        text = header_of(self._files_of(unit).get(unit.source, b""))
+        header = text and self._beside(unit, f"_framework_{digest(text)[:8]}.hpp", text)
+        if not text or not header or not self.tree.is_shared(header):
+            return {}
+        argv, files = self.compiling(header, *extra, "-w"), self.tree.read_by(header)
+        made = self.shared.make(argv, files, f"The framework of {unit.source}", is_large=True)
+        return {header.source: text, f"{header.source}.gch": made}

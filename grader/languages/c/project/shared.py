@@ -23,6 +23,8 @@ from grader.languages.c.suites.frameworks import BARE_IGNORE
 from grader.sandbox.protocol import Command, Limits, Run, Sandbox
 
 MAX_CACHED_OBJECTS = 300
+# Each takes 60 to 100 MB.
+MAX_CACHED_HEADERS = 6
 MAX_CACHED_PLANS = 200
 # The course's own code is trusted, and Catch2's main alone takes a gigabyte and many seconds.
 _SHARED_LIMITS = Limits(cpu_seconds=600, memory_mb=3072, output_bytes=8 << 20, file_bytes=240 << 20)
@@ -80,7 +82,14 @@ class SharedBuilds:
 
         return self._memo.get(frozenset(submitted), load)
 
-    def make(self, argv: tuple[str, ...], files: Mapping[str, bytes], what: str) -> bytes:
+    def make(
+        self,
+        argv: tuple[str, ...],
+        files: Mapping[str, bytes],
+        what: str,
+        *,
+        is_large: bool = False,
+    ) -> bytes:
         """The product of a command that reads nothing of a student's, for every assignment."""
 
         def run_it() -> bytes:
@@ -92,7 +101,10 @@ class SharedBuilds:
             raise AssignmentError(f"{what} does not compile:\n{said}")
 
         key = self._key(files, *argv)
-        return self._memo.get(key, lambda: cached("objects", key, run_it, keep=MAX_CACHED_OBJECTS))
+        kind, keep = (
+            ("frameworks", MAX_CACHED_HEADERS) if is_large else ("objects", MAX_CACHED_OBJECTS)
+        )
+        return self._memo.get(key, lambda: cached(kind, key, run_it, keep=keep))
 
     def _key(self, files: Mapping[str, bytes], *more: str) -> str:
         contents = (part for item in sorted(files.items()) for part in item)

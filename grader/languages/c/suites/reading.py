@@ -109,6 +109,7 @@ class RunReader:
         for file, line, message in printed or reported:
             path = posixpath.normpath(file) if file else ""
             message = clip(printable(message).strip(), MAX_MESSAGE_CHARACTERS)
+            message = message.removeprefix("Assertion Failed").strip()
             values = _VALUES.fullmatch(message)
             yield FailedCheck(
                 message,
