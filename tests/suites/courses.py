@@ -120,8 +120,8 @@ def course_of(framework):
             pytest.skip(f"not installed: {framework}")
     compiler = "gcc" if suffix == "c" else "g++"
     files["Makefile"] = (
-        f"all:\n\t@echo nothing\ncheck: work.o\n\tmkdir -p bin\n\t{compiler} -Wall -Werror -Iinclude"
-        f" work.o tests/t.{suffix} {libraries} -o bin/t\n\tbin/t\n"
+        f"all:\n\t@echo nothing\ncheck: work.o\n\tmkdir -p bin\n\t{compiler} -Wall -Werror"
+        f" -Iinclude work.o tests/t.{suffix} {libraries} -o bin/t\n\tbin/t\n"
         f"work.o: src/work.{suffix}\n\t{compiler} -Wall -Werror -Iinclude -c $<\n"
     )
     return files, f"work.{suffix}"
