@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from grader.assignment.suffixes import SOURCE_SUFFIXES
 from grader.languages.file_names import suffix_of
 from grader.languages.normal_form import NormalForm
-from grader.languages.python.lowering import lower_python
 from grader.languages.registry import language_of_file
 
 
@@ -16,7 +15,6 @@ def is_source(file: str) -> bool:
 def normal_form_of(files: Mapping[str, str]) -> NormalForm:
     form = NormalForm()
     for file in filter(is_source, sorted(files)):
-        language = language_of_file(file)
-        lower = language.lower if language else lower_python
-        lower(form, file, files[file])
+        if language := language_of_file(file):
+            language.lower(form, file, files[file])
     return form

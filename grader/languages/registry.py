@@ -5,13 +5,16 @@ from importlib import import_module
 
 from grader.assignment.model import Assignment
 from grader.assignment.spec import AssignmentSpec
-from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
+from grader.assignment.suffixes import HEADER_SUFFIXES, PYTHON_SUFFIXES, UNIT_SUFFIXES
 from grader.languages.file_names import suffix_of
 from grader.languages.protocol import Language
 from grader.records.submission import Submission
 
 # A folder of this package, with the keys under `build` that choose it and its files' suffixes.
-LANGUAGES = {"c": (("c", "cpp"), (*UNIT_SUFFIXES, *HEADER_SUFFIXES))}
+LANGUAGES = {
+    "c": (("c", "cpp"), (*UNIT_SUFFIXES, *HEADER_SUFFIXES)),
+    "python": (("python",), PYTHON_SUFFIXES),
+}
 
 
 def language_named(name: str) -> Language:

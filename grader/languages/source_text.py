@@ -25,6 +25,7 @@ _NOT_SOURCE = (
     (b"version https://git-lfs", "a Git LFS pointer"),
 )
 _WEB_PAGE = re.compile(r"\s*<(!doctype html|html)\b", re.IGNORECASE)
+_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|nbformat|metadata)"\s*:')
 _CONTROL = re.compile("[\x00-\x02\x0e-\x19\x1c-\x1f]")
 
 # In Shift-JIS, Big5 and GBK, the second byte of a character can be that of a backslash.
@@ -62,6 +63,8 @@ def convert_source(path: str, data: bytes) -> tuple[str, list[str]]:
         raise _not_source(path, "binary data")
     if _WEB_PAGE.match(text):
         raise _not_source(path, "a web page")
+    if _NOTEBOOK.match(text):
+        raise notebook(path)
     if "\r" in saved.text:
         changes.append("CRLF line ends" if "\r\n" in saved.text else "CR line ends")
     return text, changes
@@ -135,6 +138,14 @@ def _without_false_backslashes(text: str, tokens: Iterable[Token]) -> str:
 
 def too_large(path: str) -> Unusable:
     return Unusable("refused", f"{path} is over the limit of {MAX_SOURCE_MB} MB for a source file.")
+
+
+def notebook(path: str) -> Unusable:
+    return Unusable(
+        "refused",
+        f"{path} is a notebook, and notebooks are not graded. Export its code as a .py file, and "
+        "hand that in.",
+    )
 
 
 def _not_source(path: str, kind: str) -> Unusable:

@@ -1,27 +1,23 @@
-"""The files of one submission, read only when wanted, and the clean copy made from them."""
+"""The C and C++ files of one submission, and the clean copy made from them."""
 
 import posixpath
 from collections.abc import Iterable, Mapping
 
 from grader.assignment.model import Assignment
 from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
-from grader.basics.storage import digest
 from grader.basics.text import printable
 from grader.languages.c.project.build_files import is_build_file
 from grader.languages.c.select.outline import Include, includes_of
 from grader.languages.file_names import (
-    could_be,
     folded,
-    is_clutter,
     safe_name,
     split_name,
     suffix_of,
 )
 from grader.languages.source_text import convert_source
+from grader.languages.submitted import Submitted
 from grader.records.submission import Submission, Unusable, listed
 
-MAX_SOURCES = 200
-MAX_TOTAL_SOURCE_MB = 8
 # `#include <string.h>` never means a student's file of that name.
 _STANDARD_HEADERS = (
     "assert complex ctype errno fenv float inttypes limits locale math memory search setjmp "
@@ -29,20 +25,11 @@ _STANDARD_HEADERS = (
 )
 
 
-class SubmittedFiles:
+class SubmittedFiles(Submitted):
     def __init__(self, assignment: Assignment, files: Mapping[str, bytes]):
+        super().__init__(files)
         self.spec = assignment.spec
-        self._files = files
-        self._texts: dict[str, str] = {}
-        self._changes: dict[str, list[str]] = {}
         self._includes: dict[str, list[tuple[Include, str]]] = {}
-        self.notes: list[str] = []
-        self.paths = sorted(
-            (path for path in files if not any(map(is_clutter, path.split("/")))),
-            key=lambda path: (path.count("/"), len(path), path),
-        )
-        self._base_names = {path: folded(posixpath.basename(path).strip()) for path in self.paths}
-        self._named: dict[str, list[str]] = {}
         build = self.spec.build
         self._headers = assignment.by_base_name(build.headers)
         starter = {
@@ -81,30 +68,6 @@ class SubmittedFiles:
         self._texts[name], self._changes[name] = convert_source(name, self._starter[name])[0], []
         return True
 
-    def text(self, path: str) -> str:
-        if path not in self._texts:
-            self._texts[path], self._changes[path] = convert_source(path, self._files[path])
-            total = sum(map(len, self._texts.values()))
-            if len(self._texts) > MAX_SOURCES or total > MAX_TOTAL_SOURCE_MB * 2**20:
-                raise Unusable(
-                    "refused",
-                    f"The sources are over the limit of {MAX_SOURCES} files and "
-                    f"{MAX_TOTAL_SOURCE_MB} MB. Name or hand in only this assignment's files.",
-                )
-        return self._texts[path]
-
-    @property
-    def digest_of_all_read(self) -> str:
-        return digest(*sorted(self._texts.values()))
-
-    def named(self, wanted: str) -> list[str]:
-        """The files that could be the one of this name."""
-        if wanted not in self._named:
-            stem = split_name(folded(wanted))[0]
-            similar = (path for path, name in self._base_names.items() if name.startswith(stem))
-            self._named[wanted] = [path for path in similar if could_be(path, wanted)]
-        return self._named[wanted]
-
     def is_provided(self, path: str) -> bool:
         """Whether the assignment supplies this file itself, or a report wrote it."""
         reproducer = posixpath.basename(self.spec.reproducer or "").removesuffix(".j2")
@@ -134,16 +97,6 @@ class SubmittedFiles:
             first.setdefault(texts, path)
         return list(first.values())
 
-    def missing(self, expected: str) -> Unusable:
-        sealed = [path for path in self.paths if suffix_of(path) in (".rar", ".7z", ".zst")]
-        if sealed:
-            return Unusable(
-                "refused", f"{sealed[0]} is a kind of archive that cannot be opened. Use a zip."
-            )
-        return Unusable(
-            "missing", f"Expected {expected}, and found {listed(self.paths) or 'no file'}."
-        )
-
     def clean_copy(self, chosen: Mapping[str, str], units: Iterable[str]) -> Submission:
         """`chosen` gives the name in the copy for each path. What they include comes along.
 
@@ -154,11 +107,7 @@ class SubmittedFiles:
             if path not in names:
                 names[path] = self.free_name(*split_name(path), taken=names.values())
         sources = {name: self._with_includes_renamed(path, names) for path, name in names.items()}
-        self.notes += [
-            f"{path} was saved with {listed(self._changes[path])}; a converted copy was built."
-            for path in names
-            if self._changes[path]
-        ]
+        self.note_conversions(names)
         self._note_changed_provided_files(names)
         return Submission(
             sources=sources,

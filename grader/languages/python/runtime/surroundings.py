@@ -1,0 +1,57 @@
+"""What a student's code finds around it: its import path, its builtins and its random numbers."""
+
+from __future__ import annotations
+
+import os
+import site
+import sys
+
+SEED = 0
+
+
+def enter(folder: str = "") -> None:
+    """Makes the student's modules and the assignment's packages importable, and ours no longer."""
+    packages = os.environ.pop("GRADER_PACKAGES", "").split(os.pathsep)
+    sys.path[0] = os.path.abspath(folder)
+    sys.path += [os.path.abspath(path) for path in packages if path]
+    for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
+        del sys.modules[name]
+    site.setquit()
+    site.sethelper()
+
+
+def read_source(name: str) -> str:
+    """Sources are UTF-8 by now, whatever a `coding` comment says."""
+    with open(name, encoding="utf-8") as file:
+        return file.read()
+
+
+def fix_seeds() -> None:
+    """Makes random numbers repeat, even from a generator that asks for a fresh seed."""
+    import random
+
+    original = random.Random.seed
+
+    def seed(self: random.Random, a: int | None = None, version: int = 2) -> None:
+        original(self, SEED if a is None else a, version)
+
+    random.Random.seed = seed  # type: ignore[method-assign, assignment]
+    random.seed = seed.__get__(random._inst)
+    reseed()
+
+
+def reseed() -> None:
+    for name in ("random", "numpy.random"):
+        if name in sys.modules and hasattr(sys.modules[name], "seed"):
+            sys.modules[name].seed(SEED)
+
+
+def import_ahead(modules: list[str]) -> None:
+    """Imports libraries that the student's code will, so that they are seeded and loaded once."""
+    for name in modules:
+        try:
+            __import__(name)
+        except Exception:  # The student's own import will say what is wrong.
+            continue
+    if "random" in sys.modules:
+        fix_seeds()
