@@ -1,5 +1,6 @@
 """Runs a student's file as `python3 FILE ARGUMENTS` would. Its arguments: LIBRARIES FILE ..."""
 
+# ruff: noqa: PTH120
 from __future__ import annotations
 
 import os
