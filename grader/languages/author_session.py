@@ -22,7 +22,7 @@ class AuthorSession:
     """A session that threads share, opened on first use, with a cache of what it builds."""
 
     def __init__(self, sandbox: Sandbox, tools: Sequence[str]) -> None:
-        self._sandbox = sandbox
+        self.sandbox = sandbox
         self._tools = tools
         self._lock = threading.Lock()
         self._users = 0
@@ -31,7 +31,7 @@ class AuthorSession:
 
     @once
     def fingerprint(self) -> str:
-        return self._sandbox.fingerprint(self._tools)
+        return self.sandbox.fingerprint(self._tools)
 
     @contextmanager
     def kept_open(self) -> Iterator[None]:
@@ -51,7 +51,7 @@ class AuthorSession:
         with self.kept_open():
             with self._lock:
                 if self._session is None:
-                    self._session = self._closing.enter_context(self._sandbox.session())
+                    self._session = self._closing.enter_context(self.sandbox.session())
                 session = self._session
             return session.run(command)
 
