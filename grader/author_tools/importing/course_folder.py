@@ -12,6 +12,7 @@ from pathlib import Path
 from grader.assignment.loader import MAX_FILE_BYTES, MAX_FILES
 from grader.errors import UsageError
 from grader.languages.file_names import is_clutter, is_test, suffix_of
+from grader.languages.importers import importer_for
 from grader.languages.suites import CourseFolder
 from grader.records.submission import listed
 
@@ -49,7 +50,9 @@ def take_over(source: Path, solutions: Sequence[Path], destination: Path) -> Tak
     ]
     solution: dict[str, bytes] = {}
     for path, content in given.items():
-        place = _place_of(path, inside.get(path), files)
+        by_language = getattr(importer_for(path.name), "place_of", None)
+        place = by_language and by_language(path.name, content, files)
+        place = place or _place_of(path, inside.get(path), files)
         if place in solution:
             raise UsageError(f"Two files of the solution would both be {place}. Name each once.")
         if posixpath.basename(place) != path.name or place not in files:

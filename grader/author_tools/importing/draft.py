@@ -28,8 +28,8 @@ _LIMITS = {"after_timeout": 0.25, "memory_mb": 512, "output_kb": 4096}
 _HINTS = """\
       # The longest pattern that fits a test's name, file or tag takes it. For example:
       # - {name: hard, points: 5, tests: "*large*", visibility: after_published}
-      # - {name: no leaks, points: 5, tests: "*", memory: true}
 """
+_MEMORY_HINT = '      # - {name: no leaks, points: 5, tests: "*", memory: true}\n'
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,8 @@ class SuiteDraft:
         }
         case = flow({"name": "tests", "points": self.points, "tests": "*"})
         part = f"parts:\n  - name: Tests\n    points: {self.points}\n    cases:\n      - {case}\n"
-        return f"{block(settings)}\n{part}{_HINTS}"
+        memory_hint = _MEMORY_HINT if keys["suite"].get("sanitizers", True) else ""
+        return f"{block(settings)}\n{part}{_HINTS}{memory_hint}"
 
 
 def folder_keys(taken: TakenOver) -> dict[str, Any]:

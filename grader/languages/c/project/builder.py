@@ -135,6 +135,9 @@ class ProjectRunnable:
     def tracer(self, *, with_lines: bool = True) -> None:
         return None
 
+    def editable(self) -> None:
+        return None
+
     def explain_calls(self, rows: bytes) -> tuple[Finding, ...]:
         return ()
 
