@@ -36,7 +36,8 @@ def test_sources_in_the_current_folder_never_become_the_supervisor(tmp_path, mon
     monkeypatch.setenv("CPATH", str(tmp_path))
     monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))
     assert run_in("none", "echo", "hello").stdout == b"hello\n"
-    assert len(list((tmp_path / "cache/supervisor").iterdir())) == 1
+    # The supervisor and the preloaded library were both built here.
+    assert len(list((tmp_path / "cache/supervisor").iterdir())) == 2
 
 
 def test_a_python_without_memfd_create_will_do(monkeypatch):
