@@ -26,7 +26,6 @@ MAX_VISITS = 40
 FUNCTIONS = 25
 ASSIGNMENT = Path(__file__).with_name("dates")
 _RUBRIC = """
-manual_points: 10
 rubric:
   sections:
     - {name: Style, items: [{id: names, points: -1, text: Unclear names.}]}

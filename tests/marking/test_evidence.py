@@ -1,5 +1,7 @@
 """Evidence on style, and when two functions are identical but for names and layout."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -84,8 +86,8 @@ def test_the_starters_long_lines_are_not_the_students():
 @pytest.mark.parametrize(
     ("before", "after", "same"),
     [
-        ("s ", "sum ", False),
-        ("f(", "total(", True),
+        (r"\bs\b", "sum", True),
+        (r"\bf\b", "total", True),
         ("; ", "; // Why.\n\n\t", True),
         ("break", "continue", False),
         ("abs", "labs", False),
@@ -95,7 +97,7 @@ def test_the_starters_long_lines_are_not_the_students():
     ],
 )
 def test_only_names_and_layout_leave_a_shape_as_it_is(before, after, same):
-    [one], [other] = (source(text).functions for text in (LOOP, LOOP.replace(before, after)))
+    [one], [other] = (source(text).functions for text in (LOOP, re.sub(before, after, LOOP)))
     assert (one.shape == other.shape) is same
 
 
