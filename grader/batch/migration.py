@@ -16,7 +16,7 @@ from grader.batch.groups import group_by_behaviour, identical_work
 from grader.batch.record import FORMAT_VERSION, ClassRecord, ReportStore, write_class_record
 from grader.batch.summary import summarise
 from grader.errors import UsageError
-from grader.gradebook.book import Entry, Results, read_gradebook
+from grader.gradebook.book import BatchResults, Entry, read_gradebook
 from grader.records.outcome import CaseOutcome, Outcome, Toolchain, Verdict
 from grader.records.report import CaseReport, PartReport, Penalty, Report
 from grader.render.gradescope import PENALTY_TAG
@@ -63,7 +63,7 @@ def record_from_pages(folder: BatchFolder) -> None:
 
 
 class _OldFolder:
-    def __init__(self, folder: BatchFolder, results: Results) -> None:
+    def __init__(self, folder: BatchFolder, results: BatchResults) -> None:
         self._folder = folder
         self._results = results
         fingerprint = json.loads(folder.standings.read_bytes())["standings"]["fingerprint"]

@@ -39,7 +39,7 @@ RESULTS_FILE = "gradebook.json"
 
 
 @dataclass(frozen=True)
-class Results:
+class BatchResults:
     """What the last batch found, before any marks."""
 
     format: int
@@ -53,7 +53,7 @@ class Results:
 
 @dataclass(frozen=True)
 class Gradebook:
-    results: Results
+    results: BatchResults
     grades: tuple[Grade, ...]
     warnings: tuple[str, ...]
     # For `write_grades` to keep: marks.csv as it was read, if it holds marks, and the unused
@@ -73,7 +73,7 @@ def write_gradebook(
     policy = LatePolicy(
         deadline, spec.policies.late_days_allowed, spec.policies.late_penalty_percent
     )
-    results = Results(
+    results = BatchResults(
         FORMAT_VERSION,
         spec.name,
         spec.title,
@@ -101,7 +101,7 @@ def write_gradebook(
     with suppress(UsageError):
         _note_deleted_sheet(folder, results)
         warnings += update_marks(folder, results.entries, before)
-    write_atomically(folder / RESULTS_FILE, TypeAdapter(Results).dump_json(results))
+    write_atomically(folder / RESULTS_FILE, TypeAdapter(BatchResults).dump_json(results))
     book = gradebook_of(results, _class_marks(folder, results, log), warnings)
     write_grades(folder, book)
     return book
@@ -119,12 +119,14 @@ def read_gradebook(folder: Path, *, alone: bool = False) -> Gradebook:
     return gradebook_of(results, marks)
 
 
-def read_class_marks(folder: Path, log: MarksLog) -> tuple[Results, ClassMarks]:
+def read_class_marks(folder: Path, log: MarksLog) -> tuple[BatchResults, ClassMarks]:
     results = _read_results(folder)
     return results, _class_marks(folder, results, log)
 
 
-def gradebook_of(results: Results, marks: ClassMarks, warnings: Iterable[str] = ()) -> Gradebook:
+def gradebook_of(
+    results: BatchResults, marks: ClassMarks, warnings: Iterable[str] = ()
+) -> Gradebook:
     grades = tuple(map(marks.grade, results.entries))
     said = (*warnings, *marks.warnings(), *late_warnings(marks.policy, grades))
     return Gradebook(
@@ -148,13 +150,13 @@ def write_grades(folder: Path, book: Gradebook) -> None:
     file.write(text)
 
 
-def _note_deleted_sheet(folder: Path, results: Results) -> None:
+def _note_deleted_sheet(folder: Path, results: BatchResults) -> None:
     if lost := marks_of_deleted_sheet(folder, results.entries):
         write_unused(folder, [*read_unused(folder), *lost])
 
 
 def _class_marks(
-    folder: Path, results: Results, log: MarksLog, *, alone: bool = False
+    folder: Path, results: BatchResults, log: MarksLog, *, alone: bool = False
 ) -> ClassMarks:
     policy = results.late_policy
     if not alone:
@@ -163,7 +165,7 @@ def _class_marks(
     return ClassMarks(folder, results.entries, results.manual_points, results.rubric, policy, log)
 
 
-def _read_results(folder: Path) -> Results:
+def _read_results(folder: Path) -> BatchResults:
     path = folder / RESULTS_FILE
     if not path.is_file():
         raise _Damaged(
@@ -178,6 +180,6 @@ def _read_results(folder: Path) -> Results:
                 f"{path} has format {version}, and this grader reads up to {FORMAT_VERSION}. "
                 "Upgrade grader."
             )
-        return TypeAdapter(Results).validate_json(data)
+        return TypeAdapter(BatchResults).validate_json(data)
     except (ValueError, KeyError, TypeError) as error:
         raise _Damaged(f"{path} is damaged. Run `grader batch` again to write it anew.") from error

@@ -63,7 +63,7 @@ class Value:
 
 
 @dataclass(frozen=True)
-class Edit:
+class MarkEdit:
     key: Key
     # None takes the value away.
     value: Value | None
@@ -80,14 +80,14 @@ class Change:
     at: str
     marker: str
     summary: str
-    edits: tuple[Edit, ...]
+    edits: tuple[MarkEdit, ...]
     # The id of the change that it takes back.
     undoes: str = ""
 
 
-class Revision(NamedTuple):
+class MarkRevision(NamedTuple):
     change: Change
-    edit: Edit
+    edit: MarkEdit
 
     @property
     def value(self) -> Value | None:
@@ -98,7 +98,7 @@ _ADAPTER = TypeAdapter(Change)
 
 
 def new_change(
-    marker: str, summary: str, edits: Iterable[Edit], *, id: str = "", undoes: str = ""
+    marker: str, summary: str, edits: Iterable[MarkEdit], *, id: str = "", undoes: str = ""
 ) -> Change:
     at = datetime.now(timezone.utc).isoformat(timespec="microseconds")
     id = id or secrets.token_hex(8)
@@ -114,7 +114,7 @@ class MarksLog:
         # The names of files that cannot be read. They are tried again by each `reread`.
         self.damaged: list[str] = []
         self._read: set[str] = set()
-        self._revisions: dict[str, dict[Key, tuple[Revision, ...]]] = {}
+        self._revisions: dict[str, dict[Key, tuple[MarkRevision, ...]]] = {}
         self._values: dict[str, Sequence[tuple[Key, Value, str]]] = {}
         self.reread()
 
@@ -158,11 +158,11 @@ class MarksLog:
         revisions = self._revisions.get(student, {})
         return sorted(revisions, key=lambda key: _order(revisions[key][0]))
 
-    def revisions(self, key: Key) -> tuple[Revision, ...]:
+    def revisions(self, key: Key) -> tuple[MarkRevision, ...]:
         """The oldest first."""
         return self._revisions.get(key.student, {}).get(key, ())
 
-    def current(self, key: Key) -> list[Revision]:
+    def current(self, key: Key) -> list[MarkRevision]:
         """The revisions that nothing replaces."""
         revisions = self.revisions(key)
         replaced = {id for revision in revisions for id in revision.edit.replaces}
@@ -184,7 +184,7 @@ class MarksLog:
             ]
         return self._values[student]
 
-    def conflicts_of(self, student: str) -> Mapping[Key, list[Revision]]:
+    def conflicts_of(self, student: str) -> Mapping[Key, list[MarkRevision]]:
         current = {key: self.current(key) for key in self.keys_of(student)}
         return {
             key: revisions
@@ -192,9 +192,9 @@ class MarksLog:
             if len({_decision(revision.value) for revision in revisions}) > 1
         }
 
-    def edit(self, key: Key, value: Value | None) -> Edit:
+    def edit(self, key: Key, value: Value | None) -> MarkEdit:
         """An edit that replaces all that is current."""
-        return Edit(key, value, tuple(revision.change.id for revision in self.current(key)))
+        return MarkEdit(key, value, tuple(revision.change.id for revision in self.current(key)))
 
     def _add(self, change: Change) -> set[str]:
         # A sync tool may have kept one file under two names.
@@ -203,7 +203,7 @@ class MarksLog:
         self.changes[change.id] = change
         for edit in change.edits:
             revisions = tuple(
-                sorted((*self.revisions(edit.key), Revision(change, edit)), key=_order)
+                sorted((*self.revisions(edit.key), MarkRevision(change, edit)), key=_order)
             )
             # A new dict, since a draft shares the old one.
             known = self._revisions.get(edit.key.student, {})
@@ -212,7 +212,7 @@ class MarksLog:
         return {edit.key.student for edit in change.edits}
 
 
-def _order(revision: Revision) -> tuple[str, str]:
+def _order(revision: MarkRevision) -> tuple[str, str]:
     return revision.change.at, revision.change.id
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from grader.basics.text import format_points
 from grader.gradebook.entry import Entry
 from grader.gradebook.marks import MARKS_FILE
-from grader.gradebook.marks_log import Edit, Field, Key, MarksLog, Value
+from grader.gradebook.marks_log import Field, Key, MarkEdit, MarksLog, Value
 from grader.gradebook.marks_records import Adjustment, AppliedItem, CaseRuling, LineComment, Mark
 from grader.gradebook.marks_rubric import Rubric
 from grader.records.submission import listed
@@ -167,7 +167,7 @@ def combined(logged: Mark, typed: Mark) -> Mark:
     )
 
 
-def moves_to_new_ids(log: MarksLog, new_ids: Mapping[str, str]) -> Sequence[Edit]:
+def moves_to_new_ids(log: MarksLog, new_ids: Mapping[str, str]) -> Sequence[MarkEdit]:
     """Edits that take each student's marks along. A conflict stays, and is reported, under the
     former id, as do marks of someone who already has some under the new one."""
     edits = []

@@ -11,7 +11,7 @@ COOKIE = "grader-mark"
 _HOST_NAMES = (HOST, "localhost")
 
 
-class Access:
+class TokenGate:
     def __init__(self, announce: Callable[[str], None]) -> None:
         """`announce` is given the address that takes the place of one that was just used."""
         self.port = 0

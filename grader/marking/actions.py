@@ -10,7 +10,7 @@ from grader.gradebook.marks import MARKS_FILE, parse_mark
 from grader.gradebook.marks_log import Key, Value
 from grader.gradebook.marks_logged import FIELD_WORDS, LAPSING, SHEET_VERSION
 from grader.gradebook.marks_rubric import RubricItem
-from grader.marking.drafts import Draft
+from grader.marking.drafts import MarkDraft
 from grader.marking.requests import Action
 from grader.marking.session import Refusal
 from grader.marking.shapes import SourceFile
@@ -18,13 +18,13 @@ from grader.marking.shapes import SourceFile
 MAX_CODE_KEPT = 400
 
 
-def _apply(draft: Draft, action: Action) -> str:
+def _apply(draft: MarkDraft, action: Action) -> str:
     item = _item_named(draft, action.name)
     _add_items(draft, {item.id})
     return f"Applied “{item.text}”"
 
 
-def _add_items(draft: Draft, items: set[str]) -> None:
+def _add_items(draft: MarkDraft, items: set[str]) -> None:
     _require_free(draft, "manual")
     before = draft.get("manual") or Value()
     if before.points is not None and not draft.in_view:
@@ -33,7 +33,7 @@ def _add_items(draft: Draft, items: set[str]) -> None:
     draft.set_manual({*before.items, *items}, None, marked=before.flag or draft.in_view)
 
 
-def _unapply(draft: Draft, action: Action) -> str:
+def _unapply(draft: MarkDraft, action: Action) -> str:
     before = draft.get("manual") or Value()
     if action.name not in before.items:
         raise Refusal("That item is not applied.")
@@ -44,14 +44,14 @@ def _unapply(draft: Draft, action: Action) -> str:
     return f"Took off “{item.text if item else action.name}”"
 
 
-def _done(draft: Draft, action: Action) -> str:
+def _done(draft: MarkDraft, action: Action) -> str:
     _require_free(draft, "manual")
     before = draft.get("manual") or Value()
     draft.set_manual(set(before.items), before.points, marked=True)
     return "Marked as it stands"
 
 
-def _manual(draft: Draft, action: Action) -> str:
+def _manual(draft: MarkDraft, action: Action) -> str:
     _require_free(draft, "manual")
     most = draft.rubric.manual_points
     points = _number("manual", action.points, most, 0, most)
@@ -59,13 +59,13 @@ def _manual(draft: Draft, action: Action) -> str:
     return f"Set the manual points to {format_points(points)}"
 
 
-def _comment(draft: Draft, action: Action) -> str:
+def _comment(draft: MarkDraft, action: Action) -> str:
     _require_free(draft, "comment")
     draft.set("comment", "", Value(printable(action.text)) if action.text else None)
     return "Wrote the overall comment" if action.text else "Removed the overall comment"
 
 
-def _line(draft: Draft, action: Action) -> str:
+def _line(draft: MarkDraft, action: Action) -> str:
     files = draft.session.files_of(draft.student)
     if action.file >= len(files) or not 1 <= action.line <= len(files[action.file].lines):
         raise Refusal("The submission has no such line.")
@@ -75,7 +75,9 @@ def _line(draft: Draft, action: Action) -> str:
     return f"Commented on line {action.line}"
 
 
-def _set_line(draft: Draft, name: str, file: SourceFile, line: int, text: str, item: str) -> None:
+def _set_line(
+    draft: MarkDraft, name: str, file: SourceFile, line: int, text: str, item: str
+) -> None:
     if item:
         _add_items(draft, {_item_named(draft, item).id})
     draft.set("line", name, _placed(Value(text, items=(item,) if item else ()), file, line))
@@ -93,7 +95,7 @@ def _placed(comment: Value, file: SourceFile, line: int) -> Value:
     )
 
 
-def _accept(draft: Draft, action: Action) -> str:
+def _accept(draft: MarkDraft, action: Action) -> str:
     """Everything that identical functions got."""
     session, files = draft.session, draft.session.files_of(draft.student)
     in_force = {item.id for item in draft.rubric.applied(draft.rubric.items)}
@@ -113,7 +115,7 @@ def _accept(draft: Draft, action: Action) -> str:
     return "Took the marks of identical code"
 
 
-def _override(draft: Draft, action: Action) -> str:
+def _override(draft: MarkDraft, action: Action) -> str:
     _require_free(draft, "override")
     entry = draft.entry
     most = entry.max_score + entry.extra_credit
@@ -122,14 +124,14 @@ def _override(draft: Draft, action: Action) -> str:
     return f"Overrode the autograded score with {format_points(points)}"
 
 
-def _adjust(draft: Draft, action: Action) -> str:
+def _adjust(draft: MarkDraft, action: Action) -> str:
     most = draft.entry.max_score + draft.entry.extra_credit + draft.rubric.manual_points
     points = _number("adjust", action.points, 0, -most, most)
     draft.set("adjust", draft.request.id, Value(_text(action), points))
     return f"Adjusted the total by {points:+g}"
 
 
-def _ruling(draft: Draft, action: Action) -> str:
+def _ruling(draft: MarkDraft, action: Action) -> str:
     if action.name not in (case.name for case in draft.entry.open_cases):
         raise Refusal("That case has cost nothing.")
     if draft.session.grades[draft.student].override is not None:
@@ -142,14 +144,14 @@ def _ruling(draft: Draft, action: Action) -> str:
     return f"Waived “{action.name}”" if action.flag else f"Ruled “{action.name}” as failed"
 
 
-def _days_late(draft: Draft, action: Action) -> str:
+def _days_late(draft: MarkDraft, action: Action) -> str:
     _require_free(draft, "days_late")
     days = _number("days_late", action.points, 0, 0, MAX_DAYS)
     draft.set("days_late", "", Value(points=days))
     return f"Entered {count_of(int(days), 'day')} late"
 
 
-def _upload(draft: Draft, action: Action) -> str:
+def _upload(draft: MarkDraft, action: Action) -> str:
     """`name` is the handle of the upload that counts. Without one, `flag` is said of all."""
     chosen = draft.session.student_of(action.name) if action.name else None
     entries = draft.session.marks.entries
@@ -161,12 +163,12 @@ def _upload(draft: Draft, action: Action) -> str:
     return "Confirmed whose upload it is" if action.flag else "Set the upload aside"
 
 
-def _dismiss(draft: Draft, action: Action) -> str:
+def _dismiss(draft: MarkDraft, action: Action) -> str:
     draft.set("dismiss", action.name, Value(flag=True))
     return "Dismissed a notice"
 
 
-def _keep(draft: Draft, action: Action) -> str:
+def _keep(draft: MarkDraft, action: Action) -> str:
     """Vouch for the marks of an earlier submission. Comments follow their lines."""
     files = {file.name: file for file in draft.session.files_of(draft.student)}
     for key, value, _ in draft.log.values_of(draft.student):
@@ -181,21 +183,21 @@ def _keep(draft: Draft, action: Action) -> str:
     return "Kept the marks for the changed submission"
 
 
-def _clear(draft: Draft, action: Action) -> str:
+def _clear(draft: MarkDraft, action: Action) -> str:
     for key, value, _ in draft.log.values_of(draft.student):
         if value.basis != draft.basis:
             draft.put(key, None)
     return "Removed the marks of the earlier submission"
 
 
-def _remove(draft: Draft, action: Action) -> str:
+def _remove(draft: MarkDraft, action: Action) -> str:
     if action.field == "item" or draft.get(action.field, action.name) is None:
         raise Refusal("There is nothing to remove.")
     draft.set(action.field, action.name, None)
     return f"Removed {FIELD_WORDS[action.field]}"
 
 
-def _resolve(draft: Draft, action: Action) -> str:
+def _resolve(draft: MarkDraft, action: Action) -> str:
     key = draft.key(action.field, action.name)
     shown = draft.revisions_shown(key)
     values = [revision.value for revision in shown if revision.value is not None]
@@ -210,7 +212,7 @@ def _resolve(draft: Draft, action: Action) -> str:
     return f"Settled the conflict on {FIELD_WORDS[action.field]}"
 
 
-def _item(draft: Draft, action: Action) -> str:
+def _item(draft: MarkDraft, action: Action) -> str:
     """Without `name` it adds an item, and `flag` applies it. With one, `flag` removes it."""
     most = draft.rubric.manual_points
     points = _number("points", action.points, 0, -most, most) if most else 0
@@ -232,13 +234,13 @@ def _item(draft: Draft, action: Action) -> str:
     return f"Added the rubric item “{text}”"
 
 
-def _item_named(draft: Draft, id: str) -> RubricItem:
+def _item_named(draft: MarkDraft, id: str) -> RubricItem:
     if not (found := draft.rubric.applied([id])):
         raise Refusal("The rubric no longer has that item.")
     return found[0]
 
 
-def _require_free(draft: Draft, column: str) -> None:
+def _require_free(draft: MarkDraft, column: str) -> None:
     if getattr(draft.session.marks.typed_mark(draft.entry), column) not in (None, ""):
         raise Refusal(f"The {column} cell in {MARKS_FILE} is filled, and wins. Empty it first.")
 
@@ -259,7 +261,7 @@ def _text(action: Action, if_empty: str = "Give a reason. The student reads it."
     return printable(action.text)
 
 
-ACTIONS: dict[str, Callable[[Draft, Action], str]] = {
+ACTIONS: dict[str, Callable[[MarkDraft, Action], str]] = {
     "apply": _apply,
     "unapply": _unapply,
     "done": _done,

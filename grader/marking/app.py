@@ -11,12 +11,12 @@ from pydantic import ValidationError
 
 from grader.basics.resources import TEMPLATES
 from grader.errors import GraderError
-from grader.marking.access import COOKIE, Access
+from grader.marking.access import COOKIE, TokenGate
 from grader.marking.changes import preview_of, propose
 from grader.marking.code_view import Json
 from grader.marking.navigation import destination
 from grader.marking.page_refresh import PageRefresher
-from grader.marking.requests import ChangeRequest, Move, Viewer
+from grader.marking.requests import ChangeRequest, Navigation, Viewer
 from grader.marking.session import MarkingSession, Refusal
 from grader.marking.views import class_list, history, student_view
 
@@ -36,7 +36,7 @@ _Asked = TypeVar("_Asked", bound=Viewer)
 
 
 def create_app(
-    session: MarkingSession, access: Access, refresher: PageRefresher, marker: str
+    session: MarkingSession, access: TokenGate, refresher: PageRefresher, marker: str
 ) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
@@ -89,7 +89,7 @@ def _plain(text: str, status: int) -> Response:
     return Response(text, status, mimetype="text/plain")
 
 
-def _pages(session: MarkingSession, access: Access, marker: str) -> Blueprint:
+def _pages(session: MarkingSession, access: TokenGate, marker: str) -> Blueprint:
     pages = Blueprint("pages", __name__)
 
     @pages.get("/")
@@ -148,8 +148,8 @@ def _api(session: MarkingSession, refresher: PageRefresher) -> Blueprint:
         view["class"]["warnings"] += filter(None, [refresher.fault])
         return {"view": view, "remark": remark}
 
-    @route(Move)
-    def move(asked: Move) -> Json:
+    @route(Navigation)
+    def move(asked: Navigation) -> Json:
         student, remark = destination(session, asked)
         return screen(student, asked, remark)
 

@@ -9,9 +9,9 @@ from typing import Any
 from grader.basics.storage import digest
 from grader.basics.text import count_of, printable
 from grader.gradebook.grade import Grade
-from grader.gradebook.marks_log import CLASS, Change, Edit, new_change
+from grader.gradebook.marks_log import CLASS, Change, MarkEdit, new_change
 from grader.marking.actions import ACTIONS, GROUP_ACTIONS
-from grader.marking.drafts import Draft
+from grader.marking.drafts import MarkDraft
 from grader.marking.navigation import label_of
 from grader.marking.requests import ChangeRequest
 from grader.marking.session import MarkingSession, Refusal
@@ -19,7 +19,7 @@ from grader.marking.undo import change_to_undo, undo_edits, undo_summary
 
 
 @dataclass(frozen=True)
-class Proposal:
+class ProposedChange:
     change: Change
     # The student to show afterwards.
     student: str
@@ -29,38 +29,38 @@ class Proposal:
     left_out: Sequence[tuple[str, int]] = ()
 
 
-def propose(session: MarkingSession, request: ChangeRequest) -> Proposal:
+def propose(session: MarkingSession, request: ChangeRequest) -> ProposedChange:
     student, action = session.student_of(request.student), request.action
     if action.type == "undo":
         return _undo(session, request, student)
     if request.group:
         return _for_group(session, request, student)
-    draft = Draft(session, request, student)
+    draft = MarkDraft(session, request, student)
     summary = ACTIONS[action.type](draft, action)
     shared = any(key.student == CLASS and key.name != request.id for key in draft.edits)
-    return Proposal(_change(request, summary, list(draft.edits.values())), student, shared)
+    return ProposedChange(_change(request, summary, list(draft.edits.values())), student, shared)
 
 
-def _undo(session: MarkingSession, request: ChangeRequest, student: str) -> Proposal:
+def _undo(session: MarkingSession, request: ChangeRequest, student: str) -> ProposedChange:
     log, action = session.marks.log, request.action
     undone = change_to_undo(log, request.marker, action.name, redo=action.flag)
     edits = list(undo_edits(session.marks, undone))
     students = {edit.key.student for edit in edits}
     change = _change(request, undo_summary(log, undone), edits, undone.id)
     if len(students) == 1 and CLASS not in students:
-        return Proposal(change, students.pop())
-    return Proposal(change, student, needs_preview=True)
+        return ProposedChange(change, students.pop())
+    return ProposedChange(change, student, needs_preview=True)
 
 
-def _for_group(session: MarkingSession, request: ChangeRequest, student: str) -> Proposal:
+def _for_group(session: MarkingSession, request: ChangeRequest, student: str) -> ProposedChange:
     group, action = session.groups.get(request.group), request.action
     if group is None or action.type not in GROUP_ACTIONS:
         raise Refusal("That cannot be done for this group.")
-    edits: list[Edit] = []
+    edits: list[MarkEdit] = []
     left_out: Counter[str] = Counter()
     summary = ""
     for member in group.members:
-        draft = Draft(session, request, member)
+        draft = MarkDraft(session, request, member)
         try:
             if action.type == "comment" and draft.get("comment"):
                 raise Refusal("There is an overall comment already.")
@@ -71,14 +71,18 @@ def _for_group(session: MarkingSession, request: ChangeRequest, student: str) ->
     if left_out.total() == len(group.members):
         raise Refusal(" ".join(left_out))
     summary += f", for {count_of(len(group.members) - left_out.total(), 'student')}"
-    return Proposal(_change(request, summary, edits), student, True, list(left_out.items()))
+    return ProposedChange(_change(request, summary, edits), student, True, list(left_out.items()))
 
 
-def _change(request: ChangeRequest, summary: str, edits: list[Edit], undoes: str = "") -> Change:
+def _change(
+    request: ChangeRequest, summary: str, edits: list[MarkEdit], undoes: str = ""
+) -> Change:
     return new_change(printable(request.marker), summary, edits, id=request.id, undoes=undoes)
 
 
-def preview_of(session: MarkingSession, proposal: Proposal, hide_names: bool) -> dict[str, Any]:
+def preview_of(
+    session: MarkingSession, proposal: ProposedChange, hide_names: bool
+) -> dict[str, Any]:
     """Its `digest` must come back with the request, which fails to match if anything has moved."""
 
     def standing(grade: Grade) -> tuple[object, ...]:

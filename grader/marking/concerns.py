@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from grader.basics.text import count_of, format_points, printable
 from grader.batch.attention import Concern, Item
 from grader.gradebook.grade import OUTDATED, Grade
-from grader.gradebook.marks_log import CLASS, Key, Revision
+from grader.gradebook.marks_log import CLASS, Key, MarkRevision
 from grader.gradebook.marks_logged import FIELD_WORDS
 from grader.gradebook.marks_records import notice_key
 from grader.gradebook.marks_rubric import Rubric
@@ -94,7 +94,7 @@ def _uploads(session: MarkingSession, grade: Grade, hide_names: bool) -> Iterato
         yield {"label": label, "visit": handle_of(each.student.id)}
 
 
-def _sides(key: Key, revisions: list[Revision], rubric: Rubric) -> Iterator[Json]:
+def _sides(key: Key, revisions: list[MarkRevision], rubric: Rubric) -> Iterator[Json]:
     for place, revision in enumerate(revisions):
         label = f"{revision.change.marker}: {_described(key, revision, rubric)}"
         yield _option(label, "resolve", field=key.field, name=key.name, choice=place)
@@ -102,7 +102,7 @@ def _sides(key: Key, revisions: list[Revision], rubric: Rubric) -> Iterator[Json
         yield _option("Keep the items of both", "resolve", field=key.field)
 
 
-def _described(key: Key, revision: Revision, rubric: Rubric) -> str:
+def _described(key: Key, revision: MarkRevision, rubric: Rubric) -> str:
     value = revision.value
     if value is None or (key.field == "item" and value.flag):
         return "removed"

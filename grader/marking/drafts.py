@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from grader.gradebook.marks_log import CLASS, Edit, Field, Key, Revision, Value
+from grader.gradebook.marks_log import CLASS, Field, Key, MarkEdit, MarkRevision, Value
 from grader.gradebook.marks_logged import FIELD_WORDS, LAPSING
 from grader.marking.offers import work_shapes
 from grader.marking.requests import ChangeRequest
@@ -15,7 +15,7 @@ def seen_name(key: Key) -> str:
     return f"{key.field}/{key.name}"
 
 
-class Draft:
+class MarkDraft:
     """Sets keys of one student, or of the class.
 
     An edit replaces only the changes that the page showed. If someone else has changed that key
@@ -32,7 +32,7 @@ class Draft:
         # A group's members are not on the page. They are shown in the preview, as they are now.
         self.in_view = not request.group
         self.basis = request.basis if self.in_view else self.entry.submission_digest
-        self.edits: dict[Key, Edit] = {}
+        self.edits: dict[Key, MarkEdit] = {}
 
     def key(self, field: Field, name: str = "") -> Key:
         return Key(CLASS if field == "item" else self.student, field, name)
@@ -44,7 +44,7 @@ class Draft:
         shown = self.revisions_shown(key)
         return shown[-1].value if shown else None
 
-    def revisions_shown(self, key: Key) -> list[Revision]:
+    def revisions_shown(self, key: Key) -> list[MarkRevision]:
         seen = self._seen(key)
         return [each for each in self.log.revisions(key) if each.change.id in seen]
 
@@ -64,7 +64,7 @@ class Draft:
         if [each.value for each in self.log.current(key)] == [value]:
             self.edits.pop(key, None)
         else:
-            self.edits[key] = Edit(key, value, self._seen(key))
+            self.edits[key] = MarkEdit(key, value, self._seen(key))
 
     def set_manual(self, items: Collection[str], points: float | None, *, marked: bool) -> None:
         shapes = work_shapes(self.session.files_of(self.student)) if self.in_view else ()

@@ -2,7 +2,7 @@
 
 from grader.intake.student import Student
 from grader.marking.anonymity import alias_of, handle_of
-from grader.marking.requests import Move
+from grader.marking.requests import Navigation
 from grader.marking.session import MarkingSession, Refusal
 
 
@@ -18,7 +18,7 @@ def class_order(session: MarkingSession, hide_names: bool) -> list[str]:
     return sorted(session.grades, key=handle_of) if hide_names else list(session.grades)
 
 
-def destination(session: MarkingSession, move: Move) -> tuple[str, str]:
+def destination(session: MarkingSession, move: Navigation) -> tuple[str, str]:
     """The student to show, and a remark if that is not what was asked for."""
     order = class_order(session, move.hide_names)
     if not order:

@@ -13,7 +13,7 @@ MAX_REMARKS = 500
 MIN_TWIN_TOKENS = 40
 
 
-class Remark(NamedTuple):
+class EarlierComment(NamedTuple):
     """A comment's words, and the rubric item that went with it, if any."""
 
     text: str
@@ -24,7 +24,7 @@ class Remark(NamedTuple):
 class Offer:
     file: str
     line: int
-    remark: Remark
+    remark: EarlierComment
     # The function that is identical to a marked one. Empty if only the line is.
     twin: str
 
@@ -33,10 +33,10 @@ class EarlierMarks:
     """An index of the log. Each mark carries the shapes of its code, so no source is read."""
 
     def __init__(self, log: MarksLog) -> None:
-        self._uses: Counter[Remark] = Counter()
-        self._by_function: dict[str, list[tuple[int, Remark]]] = defaultdict(list)
-        self._by_shape: dict[str, list[Remark]] = defaultdict(list)
-        self._by_code: dict[str, list[Remark]] = defaultdict(list)
+        self._uses: Counter[EarlierComment] = Counter()
+        self._by_function: dict[str, list[tuple[int, EarlierComment]]] = defaultdict(list)
+        self._by_shape: dict[str, list[EarlierComment]] = defaultdict(list)
+        self._by_code: dict[str, list[EarlierComment]] = defaultdict(list)
         # The items of each marked student: by each of their functions, and by all together.
         self._items_by_function: dict[str, dict[str, set[str]]] = defaultdict(dict)
         self._items_by_work: dict[tuple[str, ...], dict[str, tuple[str, ...]]] = defaultdict(dict)
@@ -47,7 +47,7 @@ class EarlierMarks:
                     for shape in value.shapes:
                         self._items_by_function[shape][student] = set(value.items)
                 elif key.field == "line":
-                    remark = Remark(value.text, "".join(value.items[:1]))
+                    remark = EarlierComment(value.text, "".join(value.items[:1]))
                     function, line = (*value.shapes, "", "")[:2]
                     self._uses[remark] += 1
                     self._by_function[function].append((value.token, remark))
@@ -55,17 +55,17 @@ class EarlierMarks:
                     self._by_code[unspaced(value.code)].append(remark)
 
     @property
-    def remarks(self) -> list[tuple[Remark, int]]:
+    def remarks(self) -> list[tuple[EarlierComment, int]]:
         """With how often each was made, the commonest first."""
         return self._uses.most_common(MAX_REMARKS)
 
-    def at_line(self, file: SourceFile, line: int) -> list[Remark]:
+    def at_line(self, file: SourceFile, line: int) -> list[EarlierComment]:
         """What was said of a line that reads the same, however short it is."""
         code = unspaced(file.lines[line - 1])
         return list(dict.fromkeys(self._by_code.get(code, ()))) if code else []
 
     def offers(self, file: SourceFile) -> list[Offer]:
-        found: dict[tuple[int, Remark], str] = {}
+        found: dict[tuple[int, EarlierComment], str] = {}
         for function in file.functions:
             for token, remark in self._by_function.get(function.shape, ()):
                 line = function.tokens[min(token, len(function.tokens) - 1)].line

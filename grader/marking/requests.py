@@ -24,7 +24,7 @@ class Viewer(BaseModel):
     hide_names: bool = False
 
 
-class Move(Viewer):
+class Navigation(Viewer):
     to: Literal["here", "next", "previous", "unmarked", "queue"] = "here"
 
 

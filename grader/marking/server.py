@@ -10,7 +10,7 @@ from pathlib import Path
 from waitress.server import create_server
 
 from grader.errors import UsageError
-from grader.marking.access import HOST, Access
+from grader.marking.access import HOST, TokenGate
 from grader.marking.app import create_app
 from grader.marking.page_refresh import PageRefresher
 from grader.marking.session import MarkingSession
@@ -22,7 +22,7 @@ class MarkingServer:
         self.session = MarkingSession(root)
         if not os.access(root, os.W_OK):
             raise UsageError(f"{root} cannot be written to, so no mark could be saved there.")
-        self.access = Access(announce)
+        self.access = TokenGate(announce)
         self.refresher = PageRefresher(root)
         listener = _listen(port)
         self.access.port = listener.getsockname()[1]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.gradebook.marks_class import ClassMarks
-from grader.gradebook.marks_log import CLASS, Change, Edit, MarksLog, Value
+from grader.gradebook.marks_log import CLASS, Change, MarkEdit, MarksLog, Value
 from grader.gradebook.marks_logged import FIELD_WORDS
 from grader.marking.session import Refusal
 
@@ -51,7 +51,7 @@ def undo_summary(log: MarksLog, change: Change) -> str:
     return f"{'Redid' if is_undo(log, change) else 'Undid'}: {what}"
 
 
-def undo_edits(marks: ClassMarks, change: Change) -> Iterator[Edit]:
+def undo_edits(marks: ClassMarks, change: Change) -> Iterator[MarkEdit]:
     log = marks.log
     for key, edit in {edit.key: edit for edit in change.edits}.items():
         if key.student != CLASS and key.student not in marks.entries:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from grader.similarity.comparison import ClassComparison, ScoredPair
 from grader.similarity.features import codes_of, shapes_of
 from grader.similarity.liveness import live_statements
-from grader.similarity.passages import Excerpt, Outline, common_passages
+from grader.similarity.passages import Excerpt, Statements, common_passages
 
 MAX_SPELLINGS = 12
 MIN_SPELLING_CHARACTERS = 4
@@ -38,7 +38,7 @@ class EvidenceFinder:
 
     def __init__(self, comparison: ClassComparison) -> None:
         self._comparison = comparison
-        self._parsed: dict[int, tuple[Outline, set[str]]] = {}
+        self._parsed: dict[int, tuple[Statements, set[str]]] = {}
         self._answer_counts = Counter(key for each in comparison.sets for key in each.wrong_answers)
 
     def of(self, pair: ScoredPair) -> PairEvidence:
@@ -60,12 +60,12 @@ class EvidenceFinder:
             ],
         )
 
-    def _parse(self, place: int) -> tuple[Outline, set[str]]:
+    def _parse(self, place: int) -> tuple[Statements, set[str]]:
         if place not in self._parsed:
             comparison = self._comparison
             form = comparison.starter.normal_form(comparison.sets[place])
             shapes = shapes_of(live_statements(form.statements))
-            outline = Outline(shapes, comparison.structure, comparison.given.statements)
+            outline = Statements(shapes, comparison.structure, comparison.given.statements)
             self._parsed[place] = outline, form.spellings
         return self._parsed[place]
 

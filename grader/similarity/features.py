@@ -30,7 +30,7 @@ _OWN_NAME, _IN_PARENT, _NESTING, _SEQUENCE, _FLOW, _ROLE = range(1, 7)
 
 
 @dataclass(slots=True)
-class Shape:
+class StatementShape:
     """A statement with the student's own names taken out."""
 
     statement: Statement
@@ -62,16 +62,16 @@ def codes_of(words: Iterable[str]) -> Features:
     return np.array([_code(word) for word in words], np.int64)
 
 
-def shapes_of(statements: Sequence[Statement]) -> list[Shape]:
+def shapes_of(statements: Sequence[Statement]) -> list[StatementShape]:
     """Each statement with its features.
 
     They are its subexpressions, its place under its parent and grandparent, the two statements
     before it, the last use of each of its variables, and all the uses of a variable together.
     """
     hasher = _Hasher(statements)
-    shapes: dict[Statement | None, Shape] = {}
+    shapes: dict[Statement | None, StatementShape] = {}
     uses_of: dict[str, list[int]] = defaultdict(list)
-    first_shape_of: dict[str, Shape] = {}
+    first_shape_of: dict[str, StatementShape] = {}
     last_use: dict[str, int] = {}
     recent = (0, 0)
     for statement in statements:
@@ -90,7 +90,7 @@ def shapes_of(statements: Sequence[Statement]) -> list[Shape]:
             *hashed.subexpressions,
         ]
         recent = (recent[1], hashed.code)
-        shape = shapes[statement] = Shape(statement, hashed.code, features, hashed.inlined)
+        shape = shapes[statement] = StatementShape(statement, hashed.code, features, hashed.inlined)
         # Sorted, since the operands of `+` may come in either order.
         for use, key in sorted((hash((hashed.code, role)), key) for key, role in hashed.uses):
             if key in last_use:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grader.languages.normal_form import FUNCTION
-from grader.similarity.features import MAX_REPEATS, Features, Shape
+from grader.similarity.features import MAX_REPEATS, Features, StatementShape
 from grader.similarity.index import FeatureIndex
 
 # Statements that may lie between two matches of one passage.
@@ -23,10 +23,12 @@ class Excerpt:
     lines: tuple[int, ...]
 
 
-class Outline:
+class Statements:
     """A submission's statements, and where each of its uncommon features occurs."""
 
-    def __init__(self, shapes: Sequence[Shape], index: FeatureIndex, starter: Features) -> None:
+    def __init__(
+        self, shapes: Sequence[StatementShape], index: FeatureIndex, starter: Features
+    ) -> None:
         self.shapes = shapes
         self.is_given = np.isin([shape.features[0] for shape in shapes], starter).tolist()
         self.places: dict[int, list[int]] = defaultdict(list)
@@ -37,7 +39,7 @@ class Outline:
         self.weights = {f: weight for f, weight in zip(self.places, weights, strict=True) if weight}
 
 
-def common_passages(left: Outline, right: Outline) -> list[tuple[Excerpt, Excerpt]]:
+def common_passages(left: Statements, right: Statements) -> list[tuple[Excerpt, Excerpt]]:
     """In the order of `left`."""
     shared = _shared_weights(left, right)
     passages: list[list[tuple[int, int]]] = []
@@ -54,7 +56,7 @@ def common_passages(left: Outline, right: Outline) -> list[tuple[Excerpt, Excerp
     ]
 
 
-def _shared_weights(left: Outline, right: Outline) -> dict[tuple[int, int], float]:
+def _shared_weights(left: Statements, right: Statements) -> dict[tuple[int, int], float]:
     shared: dict[tuple[int, int], float] = defaultdict(float)
     for feature, weight in left.weights.items():
         ours, theirs = left.places[feature], right.places.get(feature, [])
@@ -69,7 +71,9 @@ def _shared_weights(left: Outline, right: Outline) -> dict[tuple[int, int], floa
     return shared
 
 
-def _matches(left: Outline, right: Outline, shared: dict[tuple[int, int], float]) -> dict[int, int]:
+def _matches(
+    left: Statements, right: Statements, shared: dict[tuple[int, int], float]
+) -> dict[int, int]:
     """One to one, the strongest first. Each match takes in the equal statements around it."""
     matches: dict[int, int] = {}
     taken: set[int] = set()
@@ -99,7 +103,7 @@ def _matches(left: Outline, right: Outline, shared: dict[tuple[int, int], float]
 
 
 def _continues(
-    passage: list[tuple[int, int]], match: tuple[int, int], left: Outline, right: Outline
+    passage: list[tuple[int, int]], match: tuple[int, int], left: Statements, right: Statements
 ) -> bool:
     (last_i, last_j), (i, j) = passage[-1], match
     return (
@@ -110,12 +114,12 @@ def _continues(
     )
 
 
-def _starts_function(shape: Shape) -> bool:
+def _starts_function(shape: StatementShape) -> bool:
     expression = shape.statement.expression
     return isinstance(expression, tuple) and expression[0] == FUNCTION
 
 
-def _excerpt(outline: Outline, places: Iterable[int]) -> Excerpt:
+def _excerpt(outline: Statements, places: Iterable[int]) -> Excerpt:
     shapes = [outline.shapes[place] for place in places]
     file = shapes[0].statement.file
     lines = {

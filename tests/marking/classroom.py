@@ -7,7 +7,7 @@ import sys
 import zipfile
 from contextlib import contextmanager
 
-from grader.marking.access import Access
+from grader.marking.access import TokenGate
 from grader.marking.anonymity import handle_of
 from grader.marking.app import create_app
 from grader.marking.page_refresh import PageRefresher
@@ -114,7 +114,7 @@ class Site:
 
     def __init__(self, out):
         self.session = MarkingSession(out)
-        self.access = Access(announce=lambda address: None)
+        self.access = TokenGate(announce=lambda address: None)
         self.access.port = 8000
         self.origin = "http://127.0.0.1:8000"
         self.app = create_app(self.session, self.access, PageRefresher(out), "marker-a")
