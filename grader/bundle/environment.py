@@ -1,16 +1,13 @@
 """Installing a bundle's harness and its locked dependencies into a private Python environment."""
 
 import fcntl
-import importlib.util
-import shutil
 import subprocess
 import sys
-import sysconfig
-import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from grader.basics.pip import last_lines, working_pip
 from grader.basics.storage import digest, write_atomically
 from grader.bundle.manifest import HARNESS
 from grader.errors import SandboxError
@@ -18,7 +15,6 @@ from grader.errors import SandboxError
 LOCK_FILE = "grader/data/requirements-kit.lock"
 # Written last, so an environment without it is the remains of an interrupted set-up.
 FINISHED = "finished"
-SHOWN_LINES = 4
 PIP_OPTIONS = (
     "--quiet",
     "--no-input",
@@ -86,7 +82,7 @@ def _install(harness: Mapping[str, bytes], folder: Path, lock: int) -> None:
     made = run(sys.executable, "-I", "-m", "venv", "--clear", "--without-pip", folder)
     if made.returncode != 0:
         raise SandboxError(
-            f"Could not make a Python environment in {folder}:\n{_last_lines(made)}\n"
+            f"Could not make a Python environment in {folder}:\n{last_lines(made)}\n"
             "Make room there, or set GRADER_CACHE to a folder that you can write to."
         )
     python = folder / "bin" / "python"
@@ -94,57 +90,16 @@ def _install(harness: Mapping[str, bytes], folder: Path, lock: int) -> None:
     packages = Path(where.stdout.rstrip("\n"))
     if not packages.is_absolute():
         raise SandboxError(
-            f"{python} does not start:\n{_last_lines(where)}\nTry another Python 3.10 or later."
+            f"{python} does not start:\n{last_lines(where)}\nTry another Python 3.10 or later."
         )
     for name, content in harness.items():
         write_atomically(packages / name, content)
-    with tempfile.TemporaryDirectory() as scratch:
-        # Ubuntu 22.04's pip does not start without distutils, which is a package of its own.
-        working = (
-            pip
-            for pip in _pips(Path(scratch))
-            if pip and run(python, "-I", pip, "install", "--help").returncode == 0
-        )
-        if (pip := next(working, None)) is None:
-            raise SandboxError(
-                f"{sys.executable} has no working pip. Install one, on Debian and Ubuntu with "
-                "`sudo apt-get update && sudo apt-get install python3-venv`, and run this again."
-            )
+    with working_pip(python) as pip:
         installed = run(python, "-I", pip, "install", *PIP_OPTIONS, "-r", packages / LOCK_FILE)
     if installed.returncode != 0:
         raise SandboxError(
-            f"pip could not install the checker's Python packages:\n{_last_lines(installed)}\n"
+            f"pip could not install the checker's Python packages:\n{last_lines(installed)}\n"
             "The first run needs the network to download them. Connect, or set pip's proxy or "
             "index, and run the same command again. If pip tried to compile something, this "
             "Python is too new for those packages: use an earlier one."
         )
-
-
-def _pips(scratch: Path) -> Iterator[Path | None]:
-    """Where pip's package may be. Another Python can run it from there, even inside a wheel."""
-    installed = importlib.util.find_spec("pip")
-    yield Path(installed.origin).parent if installed and installed.origin else None
-    yield _pip_in_wheel(Path(sysconfig.get_path("stdlib"), "ensurepip", "_bundled"))
-    # Distributions take that wheel out of the standard library and keep it here.
-    shared = sysconfig.get_config_var("WHEEL_PKG_DIR")
-    yield _pip_in_wheel(Path(shared)) if shared else None
-    yield _pip_from_apt(scratch)
-
-
-def _pip_from_apt(scratch: Path) -> Path | None:
-    """Debian's and Ubuntu's Python has no pip, but anyone may download and unpack its package."""
-    if not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
-        return None
-    subprocess.run(["apt-get", "download", "python3-pip-whl"], cwd=scratch, capture_output=True)
-    for package in scratch.glob("*.deb"):
-        subprocess.run(["dpkg-deb", "--extract", package, scratch], capture_output=True)
-    return _pip_in_wheel(scratch / "usr" / "share" / "python-wheels")
-
-
-def _pip_in_wheel(folder: Path) -> Path | None:
-    return next((wheel / "pip" for wheel in sorted(folder.glob("pip-*.whl"))), None)
-
-
-def _last_lines(process: "subprocess.CompletedProcess[str]") -> str:
-    lines = (process.stdout + process.stderr).strip().splitlines()[-SHOWN_LINES:]
-    return "\n".join(f"  {line}" for line in lines)

@@ -35,16 +35,24 @@ class BubblewrapSandbox(HostSandbox):
             raise SandboxError(
                 "bubblewrap is not installed. On Linux, `grader doctor` gives the command for that."
             )
+        self._launcher = launcher
         exposed = exposed_paths(self._search_path)
-        self._launcher = [launcher, *_surroundings(exposed)]
+        self._mounts = _mounts(exposed)
         self._arguments = supervisor_arguments(
             PRIVATE_DISK, landlock_paths(exposed), confined=True, private_disk=True
         )
 
     def _connect(self) -> Link:
+        surroundings = _surroundings([*self._mounts, *_mounts(self._supplied)])
         with self._executable() as (start, descriptors):
             return ChildLink(
-                [*self._launcher, *start, *self._arguments],
+                [
+                    self._launcher,
+                    *surroundings,
+                    *start,
+                    *self._arguments,
+                    *map(str, self._supplied),
+                ],
                 self._search_path,
                 descriptors=descriptors,
                 # A user namespace only renames its maker: root would still own root's files.
@@ -53,13 +61,19 @@ class BubblewrapSandbox(HostSandbox):
             )
 
 
-def _surroundings(exposed: Iterable[Path]) -> list[str]:
-    # Not --die-with-parent: it fires when the *thread* that started the sandbox ends.
-    options = ["--unshare-all", "--unshare-user", "--uid", NOBODY, "--gid", NOBODY, "--as-pid-1"]
+def _mounts(exposed: Iterable[Path]) -> list[str]:
+    options = []
     for path in exposed:
         if path.is_symlink():
             options += ["--symlink", str(path.readlink()), str(path)]
         else:
             options += ["--ro-bind", str(path), str(path)]
+    return options
+
+
+def _surroundings(mounts: Iterable[str]) -> list[str]:
+    # Not --die-with-parent: it fires when the *thread* that started the sandbox ends.
+    options = ["--unshare-all", "--unshare-user", "--uid", NOBODY, "--gid", NOBODY, "--as-pid-1"]
+    options += mounts
     options += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", PRIVATE_DISK, "--dir", "/tmp"]
     return [*options, "--remount-ro", "/dev", "--remount-ro", "/", "--hostname", "sandbox"]

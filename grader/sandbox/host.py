@@ -1,5 +1,6 @@
 """The back ends whose supervisor is a child of the harness: `process` and `none`."""
 
+import copy
 import fcntl
 import os
 import resource
@@ -20,7 +21,9 @@ from grader.errors import SandboxError
 from grader.sandbox.exposure import exposed_paths, landlock_paths, tool_path
 from grader.sandbox.packages import require_packages
 from grader.sandbox.program import host_preload, host_supervisor, supervisor_arguments
+from grader.sandbox.protocol import Supply
 from grader.sandbox.session import SYSTEM_PATH, Link, SupervisedSandbox
+from grader.sandbox.supplies import installed_folder
 from grader.sandbox.wire import host_signal_names
 
 WORKSPACE_PATTERN = "refgrader-session-*"
@@ -112,6 +115,13 @@ class HostSandbox(SupervisedSandbox):
         super().__init__()
         self._search_path = search_path
         self._package_versions: list[str] = []
+        self._supplied: tuple[Path, ...] = ()
+
+    def with_supply(self, supply: Supply) -> "tuple[HostSandbox, str]":
+        folder = installed_folder(supply, self._search_path)
+        supplied = copy.copy(self)
+        supplied._supplied += (folder,)
+        return supplied, str(folder)
 
     def _provide(self, packages: Sequence[str]) -> None:
         self._package_versions = require_packages(packages)
@@ -122,6 +132,7 @@ class HostSandbox(SupervisedSandbox):
             resource.getrlimit(kind)[1] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)
         )
         marks = [*self._package_versions, *map(str, limits)]
+        marks += [f"{folder} {folder.stat().st_mtime}" for folder in self._supplied]
         for tool in tools:
             found = shutil.which(tool, path=self._search_path)
             status = Path(found).stat() if found else None
@@ -164,8 +175,9 @@ class ChildSandbox(HostSandbox):
         )
 
     def _connect(self) -> Link:
+        arguments = [*self._arguments, *map(str, self._supplied)]
         with self._executable() as (start, descriptors):
-            return ChildLink([*start, *self._arguments], self._search_path, descriptors=descriptors)
+            return ChildLink([*start, *arguments], self._search_path, descriptors=descriptors)
 
 
 class ProcessSandbox(ChildSandbox):

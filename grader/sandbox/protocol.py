@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from enum import Enum
+from pathlib import Path
 from typing import Protocol
 
 # In a command's environment, this makes a forked child wait until the older processes have ended
@@ -70,6 +71,19 @@ class Execution:
 Run = Callable[[Command], Execution]
 
 
+@dataclass(frozen=True)
+class Supply:
+    """A folder of libraries that is installed once, and that every command may read."""
+
+    # Equal for equal contents.
+    key: str
+    # Writes the contents into this empty folder.
+    fill: Callable[[Path], None]
+    # A command of the sandbox's toolchain that completes the folder, which it is given. It runs
+    # unconfined, and its failure is ignored.
+    finish: tuple[str, ...]
+
+
 class Session(Protocol):
     """One sandbox, for one submission."""
 
@@ -93,6 +107,9 @@ class Sandbox(Protocol):
 
     def with_packages(self, packages: Sequence[str]) -> "Sandbox":
         """This sandbox with these Debian packages, or SandboxError. Closing one closes both."""
+
+    def with_supply(self, supply: Supply) -> "tuple[Sandbox, str]":
+        """This sandbox with that folder, and the folder's path in it."""
 
     def session(self) -> AbstractContextManager[Session]:
         """Leaving the context, from any thread, ends all that runs and removes all files."""

@@ -37,7 +37,6 @@ def launch_of(
         files={
             **{name: text.encode() for name, text in sources.items()},
             **provided_files(environment.assignment),
-            **environment.files,
             **_runtime_files(module),
             start: f"from {module} import main\nmain()\n".encode(),
         },

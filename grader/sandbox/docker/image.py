@@ -2,12 +2,15 @@
 
 import fcntl
 import io
+import json
 import os
 import re
 import tarfile
+import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from docker import APIClient
@@ -21,6 +24,8 @@ from grader.basics.text import printable
 from grader.sandbox.docker import ImageNotBuilt
 from grader.sandbox.docker.engine import DockerEngine, engine_errors
 from grader.sandbox.program import PRELOAD, SUPERVISOR, sources_of
+from grader.sandbox.protocol import Supply
+from grader.sandbox.supplies import fill_for_all
 
 REPOSITORY = "refgrader-sandbox"
 BASE_VARIABLE = "GRADER_BASE_IMAGE"
@@ -53,9 +58,13 @@ def image_tag(packages: Sequence[str] = ()) -> str:
 
 def find_image(engine: DockerEngine, packages: Sequence[str] = ()) -> str | None:
     """The image's id, if it is built."""
+    return _id_of(engine, image_tag(packages))
+
+
+def _id_of(engine: DockerEngine, tag: str) -> str | None:
     with engine.connect() as client, engine_errors("look for the sandbox image"):
         try:
-            return str(client.inspect_image(image_tag(packages))["Id"])  # type: ignore[no-untyped-call]
+            return str(client.inspect_image(tag)["Id"])  # type: ignore[no-untyped-call]
         except NotFound:
             return None
 
@@ -71,6 +80,34 @@ def ensure_image(engine: DockerEngine, packages: Sequence[str] = (), *, progress
     if image := find_image(engine, packages):
         return image
     raise ImageNotBuilt("Docker stopped before the sandbox image was built. Run this again.")
+
+
+def image_with(engine: DockerEngine, image: str, supply: Supply) -> tuple[str, str]:
+    """An image on top of that one, and the supply's folder in it. Its build needs no network."""
+    tag = f"{REPOSITORY}:{digest(image, supply.key)[:16]}"
+    folder = f"/usr/local/lib/refgrader/{supply.key}"
+    if found := _id_of(engine, tag):
+        return found, folder
+    finish = json.dumps(["sh", "-c", '"$@" || true', "sh", *supply.finish, folder])
+    steps = f"FROM {image}\nUSER 0\nCOPY supply {folder}\nRUN {finish}\nUSER 65534:65534\n"
+    with tempfile.TemporaryDirectory(prefix="refgrader-supply-") as context:
+        Path(context, "Dockerfile").write_text(steps)
+        fill_for_all(supply, Path(context, "supply"))
+        with engine.connect() as client, engine_errors("add packages to the sandbox image"):
+            client._auth_configs = _Credentials(client._auth_configs)  # type: ignore[attr-defined]
+            events = client.build(
+                context,
+                tag=tag,
+                network_mode="none",
+                rm=True,
+                forcerm=True,
+                decode=True,
+                timeout=SILENT_BUILD_SECONDS,
+            )
+            errors = [printable(event["error"]) for event in events if "error" in event]
+    if found := _id_of(engine, tag):
+        return found, folder
+    raise ImageNotBuilt(f"Docker could not add packages to the sandbox image. {' '.join(errors)}")
 
 
 class _Credentials(AuthConfig):
