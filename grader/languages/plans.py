@@ -46,7 +46,7 @@ class FunctionPlan:
 
 
 @dataclass
-class Plan:
+class SolutionPlan:
     """A solution, and all about its assignment that depends on the language."""
 
     # The files of the solution and of the starter, by the names under which students hand in.

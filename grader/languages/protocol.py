@@ -29,7 +29,7 @@ from grader.sandbox.protocol import Run, Sandbox
 
 if TYPE_CHECKING:
     from grader.languages.normal_form import NormalForm
-    from grader.languages.plans import Plan
+    from grader.languages.plans import SolutionPlan
 
 # Work that may be done ahead of need, on another thread. Its result is remembered by its owner.
 Preparation = Callable[[], object]
@@ -171,7 +171,9 @@ class Language(Protocol):
 
     def check_rule(self, rule: SourceRule, sources: Mapping[str, str]) -> RuleResult: ...
 
-    def plan(self, solutions: Sequence[Path], header: Path | None, sandbox: Sandbox) -> "Plan":
+    def plan(
+        self, solutions: Sequence[Path], header: Path | None, sandbox: Sandbox
+    ) -> "SolutionPlan":
         """What `grader new` needs to know of an instructor's files. Raises UsageError."""
 
     def mutants(self, name: str, text: str, *, spare_main: bool = False) -> list[Mutant]:

@@ -1,19 +1,12 @@
 """What `grader new` makes of each kind of signature, before it tries the solution."""
 
-from contextlib import closing
 from functools import cache
 from pathlib import Path
 
 import pytest
-from grader.author_tools.scaffold.proof import Proof
 
-from grader.author_tools.scaffold.draft import Draft
-from grader.author_tools.scaffold.library import bind_all
-from grader.languages.c.scaffold.reading.compiling import find_build
-from grader.languages.c.scaffold.reading.solution import Solution
-from grader.languages.c.scaffold.reading.sources import gather
-from grader.sandbox.choose import choose_sandbox
-from tests.support import needs
+from grader.languages.c.scaffold.plan import plan_of
+from tests.support import host_sandbox, needs
 
 pytestmark = needs("gcc")
 SAMPLES = Path(__file__).parent / "samples"
@@ -67,13 +60,7 @@ SIGNATURES = {
 
 @cache
 def drafted(sample):
-    sources = gather([SAMPLES / f"{sample}.c"], SAMPLES / f"{sample}.h")
-    with closing(choose_sandbox("auto", allow_unprotected=True)) as sandbox:
-        with sandbox.session() as session:
-            draft = Draft(sample, sources, find_build(session, sources))
-        bind_all(draft, Solution(draft.build.solution_texts))
-        Proof(draft, sandbox).check_driver()
-    return draft
+    return plan_of([SAMPLES / f"{sample}.c"], SAMPLES / f"{sample}.h", host_sandbox())
 
 
 @pytest.mark.parametrize("sample", SIGNATURES)
@@ -83,12 +70,12 @@ def test_every_function_gets_a_driver_that_compiles(sample):
 
     draft = drafted(sample)
     assert draft.unworked == {}
-    found = {name: f"{side(b.inputs)} -> {side(b.outputs)}" for name, b in draft.bindings.items()}
+    found = {name: f"{side(b.inputs)} -> {side(b.outputs)}" for name, b in draft.functions.items()}
     assert {name: found[name] for name in SIGNATURES[sample]} == SIGNATURES[sample]
 
 
 def test_what_the_header_itself_defines_is_not_graded():
-    assert "square" not in drafted("numbers").bindings
+    assert "square" not in drafted("numbers").functions
 
 
 @pytest.mark.parametrize(
@@ -110,4 +97,4 @@ def test_what_the_header_itself_defines_is_not_graded():
     ],
 )
 def test_inputs_keep_to_what_the_function_is_meant_for(sample, function, label, keys):
-    assert keys.items() <= drafted(sample).bindings[function].inputs[label].items()
+    assert keys.items() <= drafted(sample).functions[function].inputs[label].items()

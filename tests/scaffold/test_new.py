@@ -56,7 +56,6 @@ def run_reproducer(folder, function):
 
 
 @pytest.mark.slow
-@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("sample", "mistakes"),
     [
@@ -104,7 +103,6 @@ def test_a_mistake_costs_the_points_of_its_own_function(tmp_path, sample, mistak
 
 
 @pytest.mark.slow
-@pytest.mark.exhaustive
 def test_what_cannot_be_worked_out_is_named_and_the_rest_validates(tmp_path):
     said = new_from_sample(tmp_path, "awkward")
     folder = tmp_path / "made"
@@ -128,7 +126,6 @@ def test_what_cannot_be_worked_out_is_named_and_the_rest_validates(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.exhaustive
 def test_without_a_header_the_program_is_run_on_inputs_of_its_own_form(tmp_path):
     assert new(tmp_path / "made", SAMPLES / "mean.c").returncode == 0
     for run in load_assignment(tmp_path / "made").spec.cases[0].runs:
@@ -142,7 +139,6 @@ def test_without_a_header_the_program_is_run_on_inputs_of_its_own_form(tmp_path)
 
 @pytest.mark.slow
 @needs("g++")
-@pytest.mark.exhaustive
 def test_a_cpp_program_gets_its_arguments_and_its_file(tmp_path):
     assert new(tmp_path / "made", SAMPLES / "roster.cpp").returncode == 0
     for run in load_assignment(tmp_path / "made").spec.cases[0].runs:
@@ -180,7 +176,6 @@ def test_nothing_is_overwritten(tmp_path, name):
 
 
 @pytest.mark.slow
-@pytest.mark.exhaustive
 def test_an_enum_that_is_left_unwritten_is_not_made_an_example(tmp_path):
     (tmp_path / "day.h").write_text(
         "typedef enum { MONDAY = 1, TUESDAY } day;\nint day_after(day today, day *out);\n"

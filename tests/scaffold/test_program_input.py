@@ -1,20 +1,18 @@
-"""The generator that `grader new` writes for a program follows how the program reads."""
+"""Without samples, the form that `grader new` writes follows how the program reads."""
 
 import re
 from random import Random
 
 import pytest
 
-from grader.languages.c.scaffold.program_input import InputPlan
+from grader.answers.inputs.forms import FormSpace
+from grader.languages.c.scaffold.program_input import InputGuess
 from grader.languages.c.scaffold.reading.solution import Solution
-from grader.render.jinja import template
 
 
 def inputs_for(source, file="main.c"):
-    module = {}
-    plan = InputPlan(Solution({file: source}))
-    exec(template("scaffold/generators.py.j2").render(plan=plan), module)
-    return list(module["inputs"](Random(1), "10", "4"))
+    space, random = FormSpace(InputGuess(Solution({file: source})).form), Random(1)
+    return [space.draw(random) for _ in range(20)]
 
 
 @pytest.mark.parametrize(

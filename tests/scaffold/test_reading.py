@@ -5,13 +5,14 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.author_tools.scaffold.draft import Case, Part
+from grader.author_tools.scaffold.draft import DraftPart
 from grader.author_tools.scaffold.yaml_out import block
 from grader.errors import UsageError
 from grader.languages.c.scaffold.reading.c_types import declare
 from grader.languages.c.scaffold.reading.declarations import read_header
 from grader.languages.c.scaffold.reading.solution import Solution
 from grader.languages.c.scaffold.reading.sources import gather
+from grader.languages.plans import DraftCase
 
 
 def prototype(text, **names):
@@ -134,5 +135,5 @@ def test_written_yaml_reads_back_as_it_was(value):
 
 @given(st.integers(0, 100), st.lists(st.integers(1, 5), min_size=1, max_size=8))
 def test_the_points_of_cases_add_up(points, weights):
-    part = Part("part", points, [Case("case", weight, {}) for weight in weights])
+    part = DraftPart("part", points, [DraftCase("case", weight, {}) for weight in weights])
     assert sum(part.points_of_cases()) == points

@@ -1,4 +1,4 @@
-"""Following docs/tutorial.md: its `sh` blocks are run, and its `diff` blocks are applied."""
+"""Following docs/from-a-solution.md: its `sh` blocks are run, and its `diff` blocks are applied."""
 
 import re
 import shlex
@@ -7,7 +7,7 @@ import subprocess
 
 from tests.support import EXAMPLES, ROOT, run_grader
 
-TUTORIAL = (ROOT / "docs/tutorial.md").read_text()
+TUTORIAL = (ROOT / "docs/from-a-solution.md").read_text()
 
 
 def blocks(*languages):

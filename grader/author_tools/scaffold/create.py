@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.assignment.schema import SCHEMA_FILE, schema_text
 from grader.author_tools.new_folder import name_for, refuse_to_overwrite, write_all
-from grader.author_tools.scaffold.draft import Draft
+from grader.author_tools.scaffold.draft import DraftAssignment
 from grader.author_tools.scaffold.files import files_of
 from grader.author_tools.scaffold.library import draft_library
 from grader.author_tools.scaffold.program import draft_program
@@ -21,7 +21,7 @@ MAX_SAMPLE_BYTES = 4 << 20
 
 
 @dataclass(frozen=True)
-class Request:
+class NewRequest:
     language: Language
     solutions: Sequence[Path]
     header: Path | None
@@ -31,7 +31,7 @@ class Request:
 
 def read_request(
     folder: Path, solutions: Sequence[Path], header: Path | None, samples: Path | None = None
-) -> Request:
+) -> NewRequest:
     """Refuses what is plainly wrong before a sandbox is started."""
     refuse_to_overwrite(folder)
     for path in filter(None, (*solutions, header)):
@@ -40,11 +40,11 @@ def read_request(
             raise UsageError(f"Cannot read {path}. {problem}; check the path.")
     # A file of no known kind goes to the first language, which says what it takes.
     language = language_of_file(solutions[0].name) or language_named(next(iter(LANGUAGES)))
-    return Request(language, solutions, header, _read_samples(samples) if samples else {})
+    return NewRequest(language, solutions, header, _read_samples(samples) if samples else {})
 
 
-def create_assignment(folder: Path, request: Request, sandbox: Sandbox) -> Draft:
-    draft = Draft(
+def create_assignment(folder: Path, request: NewRequest, sandbox: Sandbox) -> DraftAssignment:
+    draft = DraftAssignment(
         name_for(folder), request.language.plan(request.solutions, request.header, sandbox)
     )
     runner = DraftRunner(draft, sandbox)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from grader.author_tools.proof.measure import ProofRow
-from grader.languages.plans import DraftCase, FunctionPlan, Plan
+from grader.languages.plans import DraftCase, FunctionPlan, SolutionPlan
 
 POINTS_FOR_EACH_FUNCTION = 10
 
 
 @dataclass
-class Part:
+class DraftPart:
     name: str
     points: int
     cases: list[DraftCase]
@@ -25,10 +25,10 @@ class Part:
 
 
 @dataclass
-class Draft:
+class DraftAssignment:
     name: str
-    plan: Plan
-    parts: dict[str, Part] = field(default_factory=dict)
+    plan: SolutionPlan
+    parts: dict[str, DraftPart] = field(default_factory=dict)
     policies: dict[str, str] = field(default_factory=dict)
     # Files that cases read, by their path in the folder.
     data: dict[str, bytes] = field(default_factory=dict)

@@ -5,20 +5,20 @@ from typing import Any
 from grader.assignment.loader import SPEC_FILE
 from grader.assignment.schema import SCHEMA_FILE
 from grader.assignment.spec import FORMAT_VERSION
-from grader.author_tools.scaffold.draft import Draft, Part
+from grader.author_tools.scaffold.draft import DraftAssignment, DraftPart
 from grader.author_tools.scaffold.yaml_out import as_type, block, flow
 from grader.languages.plans import FunctionPlan
 from grader.render.jinja import template
 
 
-def files_of(draft: Draft) -> dict[str, bytes]:
+def files_of(draft: DraftAssignment) -> dict[str, bytes]:
     plan = draft.plan
     texts = {SPEC_FILE: _spec_text(draft), **plan.files(draft.functions, plan.unworked)}
     texts |= {f"starter/{name}": text for name, text in plan.stubs.items()}
     return {name: text.encode() for name, text in texts.items()} | draft.data
 
 
-def _spec_text(draft: Draft) -> str:
+def _spec_text(draft: DraftAssignment) -> str:
     keys = draft.plan.keys(draft.functions)
     if draft.policies:
         keys["policies"] = keys.get("policies", {}) | draft.policies
@@ -46,7 +46,7 @@ def _entry(function: FunctionPlan) -> dict[str, Any]:
     }
 
 
-def _cases(part: Part) -> list[dict[str, Any]]:
+def _cases(part: DraftPart) -> list[dict[str, Any]]:
     return [
         {"name": case.name, "points": points}
         | ({} if case.visible else {"visibility": "after_published"})

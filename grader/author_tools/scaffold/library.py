@@ -3,16 +3,16 @@
 from grader.author_tools.proof.gaps import impostor_of
 from grader.author_tools.proof.probe import Probe
 from grader.author_tools.scaffold.call_search import CallSearch
-from grader.author_tools.scaffold.draft import POINTS_FOR_EACH_FUNCTION, Draft, Part
+from grader.author_tools.scaffold.draft import POINTS_FOR_EACH_FUNCTION, DraftAssignment, DraftPart
 from grader.author_tools.scaffold.settling import DraftRunner
 from grader.author_tools.scaffold.structures import built_calls
 from grader.languages.plans import DraftCase, FunctionPlan
 
 
-def draft_library(draft: Draft, runner: DraftRunner) -> None:
+def draft_library(draft: DraftAssignment, runner: DraftRunner) -> None:
     for name, function in draft.functions.items():
         cases = function.scripts or [_first_case(name, function)]
-        draft.parts[name] = Part(name, POINTS_FOR_EACH_FUNCTION, list(cases))
+        draft.parts[name] = DraftPart(name, POINTS_FOR_EACH_FUNCTION, list(cases))
     with runner.grader() as grader:
         probe = Probe(grader)
         searches = {

@@ -11,7 +11,7 @@ from grader.answers.stated import stated_input
 from grader.answers.wording import learn_wording
 from grader.author_tools.proof.probe import PROGRAM, Probe
 from grader.author_tools.proof.wording import form_in_words
-from grader.author_tools.scaffold.draft import Draft, Part
+from grader.author_tools.scaffold.draft import DraftAssignment, DraftPart
 from grader.author_tools.scaffold.loosening import keys_of
 from grader.author_tools.scaffold.run_search import Run, RunSearch
 from grader.author_tools.scaffold.settling import DraftRunner
@@ -28,12 +28,14 @@ MAX_TYPED_CHARACTERS = 300
 MAX_PINNED_BYTES = 60
 
 
-def draft_program(draft: Draft, runner: DraftRunner, samples: Mapping[str, bytes]) -> None:
+def draft_program(
+    draft: DraftAssignment, runner: DraftRunner, samples: Mapping[str, bytes]
+) -> None:
     plan = draft.plan
     draft.data = {f"samples/{name}": content for name, content in samples.items()}
     runs = [_run_of_file(draft, path) for path in draft.data] or [{}]
     files = {"output_files": plan.output_files} if plan.output_files else {}
-    part = draft.parts[PROGRAM] = Part(
+    part = draft.parts[PROGRAM] = DraftPart(
         PROGRAM, POINTS, [DraftCase("all", 1, files | {"runs": runs})]
     )
     with runner.grader() as grader:
@@ -62,7 +64,7 @@ def draft_program(draft: Draft, runner: DraftRunner, samples: Mapping[str, bytes
     part.cases += [DraftCase("memory", 2, {"memory": True})] * plan.has_memory_cases
 
 
-def _run_of_file(draft: Draft, path: str) -> dict[str, Any]:
+def _run_of_file(draft: DraftAssignment, path: str) -> dict[str, Any]:
     """A sample goes where the program reads: to standard input, its one file, or its arguments."""
     form = draft.plan.form
     if form is None or form.stdin:
@@ -74,7 +76,7 @@ def _run_of_file(draft: Draft, path: str) -> dict[str, Any]:
     return {"args": draft.data[path].decode("utf-8-sig", "replace").split()}
 
 
-def _answered_samples(draft: Draft, grader: Grader) -> list[Run]:
+def _answered_samples(draft: DraftAssignment, grader: Grader) -> list[Run]:
     found, refused = {}, []
     for path, run in zip(draft.data, grader.assignment.spec.cases[0].runs, strict=True):
         given = stated_input(grader.assignment, run)
@@ -90,7 +92,7 @@ def _answered_samples(draft: Draft, grader: Grader) -> list[Run]:
     return list(found.values())
 
 
-def _cases(draft: Draft, grader: Grader, samples: Sequence[Run]) -> list[DraftCase]:
+def _cases(draft: DraftAssignment, grader: Grader, samples: Sequence[Run]) -> list[DraftCase]:
     probe, inputs = Probe(grader), [given for given, _ in samples]
     keywords = [each for each in probe.constants if isinstance(each, str)]
     form = learn_form(inputs, draft.plan.form, keywords) if samples else draft.plan.form
@@ -133,7 +135,9 @@ def _cases(draft: Draft, grader: Grader, samples: Sequence[Run]) -> list[DraftCa
     )
 
 
-def _typed(draft: Draft, case: str, given: ProgramInput, output: ProgramOutput) -> dict[str, Any]:
+def _typed(
+    draft: DraftAssignment, case: str, given: ProgramInput, output: ProgramOutput
+) -> dict[str, Any]:
     """What is long, or is not text, goes into a file of its own."""
 
     def path_of(text: str) -> str | None:

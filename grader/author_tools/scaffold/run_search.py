@@ -16,7 +16,7 @@ from grader.author_tools.proof.probe import PROGRAM, Probe, first_caught
 from grader.author_tools.scaffold.loosening import loosened, widened
 from grader.authoring import ProgramInput, ProgramOutput
 from grader.errors import UsageError
-from grader.languages.plans import Plan
+from grader.languages.plans import SolutionPlan
 from grader.languages.tracing import Tracer
 
 RUNS_WITHIN = 360
@@ -33,7 +33,7 @@ class RunSearch:
     """Searches within a form, or without one among inputs like the samples."""
 
     def __init__(
-        self, probe: Probe, plan: Plan, form: FormSpec | None, samples: Sequence[Run]
+        self, probe: Probe, plan: SolutionPlan, form: FormSpec | None, samples: Sequence[Run]
     ) -> None:
         self._probe = probe
         self._samples = samples

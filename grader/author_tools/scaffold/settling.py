@@ -11,7 +11,7 @@ from grader.assignment.loader import load_assignment
 from grader.author_tools.new_folder import write_all
 from grader.author_tools.proof.gaps import STUB
 from grader.author_tools.proof.measure import measure, without_memory_cases
-from grader.author_tools.scaffold.draft import Draft, Part
+from grader.author_tools.scaffold.draft import DraftAssignment, DraftPart
 from grader.author_tools.scaffold.files import files_of
 from grader.engine.grader import Grader
 from grader.errors import AssignmentError, UsageError
@@ -24,7 +24,7 @@ from grader.sandbox.protocol import Sandbox
 class DraftRunner:
     """Loads a draft as the assignment that it would be, and grades with it."""
 
-    def __init__(self, draft: Draft, sandbox: Sandbox) -> None:
+    def __init__(self, draft: DraftAssignment, sandbox: Sandbox) -> None:
         self._draft = draft
         self._sandbox = sandbox
 
@@ -85,7 +85,7 @@ class DraftRunner:
                     "Type inputs that tell it from your solution, and give them points"
                 )
 
-    def _drop(self, part: Part, cases: list[DraftCase]) -> None:
+    def _drop(self, part: DraftPart, cases: list[DraftCase]) -> None:
         """Also the cases that borrow their runs."""
         names = {case.name for case in cases}
         part.cases = [c for c in part.cases if names.isdisjoint((c.name, c.keys.get("runs_of")))]
@@ -118,7 +118,7 @@ class DraftRunner:
                 )
         return changed
 
-    def _give_up(self, part: Part, reason: str) -> None:
+    def _give_up(self, part: DraftPart, reason: str) -> None:
         if self._draft.plan.functions is None:
             raise UsageError(
                 f"No case could be made: {reason}. The program must end by itself, and give the "
@@ -151,5 +151,5 @@ class DraftRunner:
         return {case.name: case for case in outcome.cases}
 
 
-def _judging(part: Part) -> list[DraftCase]:
+def _judging(part: DraftPart) -> list[DraftCase]:
     return [case for case in part.cases if not case.is_memory]

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from grader.assignment.loader import SPEC_FILE
 from grader.author_tools.proof.table import table_lines
-from grader.author_tools.scaffold.draft import Draft
+from grader.author_tools.scaffold.draft import DraftAssignment
 from grader.basics.text import count_of
 
 
-def summary_of(draft: Draft, folder: Path) -> str:
+def summary_of(draft: DraftAssignment, folder: Path) -> str:
     plan, cases = draft.plan, list(draft.cases)
     points = sum(part.points for part in draft.parts.values())
     lines = [*table_lines(draft.proof), ""]

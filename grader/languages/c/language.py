@@ -17,7 +17,7 @@ from grader.sandbox.protocol import Sandbox
 
 if TYPE_CHECKING:
     from grader.languages.normal_form import NormalForm
-    from grader.languages.plans import Plan
+    from grader.languages.plans import SolutionPlan
 
 
 class CLanguage:
@@ -54,7 +54,9 @@ class CLanguage:
 
         return check_rule(rule, sources)
 
-    def plan(self, solutions: Sequence[Path], header: Path | None, sandbox: Sandbox) -> "Plan":
+    def plan(
+        self, solutions: Sequence[Path], header: Path | None, sandbox: Sandbox
+    ) -> "SolutionPlan":
         from grader.languages.c.scaffold.plan import plan_of
 
         return plan_of(solutions, header, sandbox)

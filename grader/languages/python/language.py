@@ -15,7 +15,7 @@ from grader.sandbox.protocol import Sandbox
 
 if TYPE_CHECKING:
     from grader.languages.normal_form import NormalForm
-    from grader.languages.plans import Plan
+    from grader.languages.plans import SolutionPlan
 
 
 class PythonLanguage:
@@ -44,7 +44,9 @@ class PythonLanguage:
 
         return check_rule(rule, sources)
 
-    def plan(self, solutions: Sequence[Path], header: Path | None, sandbox: Sandbox) -> "Plan":
+    def plan(
+        self, solutions: Sequence[Path], header: Path | None, sandbox: Sandbox
+    ) -> "SolutionPlan":
         from grader.languages.python.scaffold.plan import plan_of
 
         return plan_of(solutions, header, sandbox)

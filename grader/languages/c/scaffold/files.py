@@ -17,7 +17,7 @@ _SYSTEMS_CODE = re.compile(r"#\s*define\s+_\w+_SOURCE|<(unistd|pthread|sys/\w+)\
 
 
 @dataclass
-class Folder:
+class CFiles:
     """What is known of the assignment's C, from which its files are written."""
 
     sources: Sources

@@ -1,4 +1,4 @@
-"""From an instructor's C or C++ files to a `Plan`."""
+"""From an instructor's C or C++ files to a `SolutionPlan`."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -16,7 +16,7 @@ from grader.languages.c.scaffold.calling.ranges import (
     states_precondition,
 )
 from grader.languages.c.scaffold.families import kind_of, settle_lifetimes
-from grader.languages.c.scaffold.files import Folder
+from grader.languages.c.scaffold.files import CFiles
 from grader.languages.c.scaffold.program_input import InputGuess
 from grader.languages.c.scaffold.reading.c_types import Unsupported
 from grader.languages.c.scaffold.reading.compiling import find_build
@@ -25,26 +25,26 @@ from grader.languages.c.scaffold.reading.solution import Solution
 from grader.languages.c.scaffold.reading.sources import gather
 from grader.languages.c.scaffold.scripts import script_cases
 from grader.languages.c.scaffold.stubs import function_stubs, program_stubs
-from grader.languages.plans import FunctionPlan, Plan
+from grader.languages.plans import FunctionPlan, SolutionPlan
 from grader.sandbox.protocol import Command, Sandbox, Session
 
 
-def plan_of(solutions: Sequence[Path], header: Path | None, sandbox: Sandbox) -> Plan:
+def plan_of(solutions: Sequence[Path], header: Path | None, sandbox: Sandbox) -> SolutionPlan:
     sources = gather(solutions, header)
     with sandbox.session() as session:
-        folder = Folder(sources, find_build(session, sources))
+        folder = CFiles(sources, find_build(session, sources))
         solution = Solution(folder.build.solution_texts)
         return _library(folder, solution, session) if header else _program(folder, solution)
 
 
-def _program(folder: Folder, solution: Solution) -> Plan:
+def _program(folder: CFiles, solution: Solution) -> SolutionPlan:
     if "main" not in solution.definitions:
         raise UsageError(
             "The solution has no `main`, so it is not a whole program. To grade its functions, "
             "add --header with the file that declares them."
         )
     sources, guess = folder.sources, InputGuess(solution)
-    plan = Plan(
+    plan = SolutionPlan(
         sources.solutions | sources.headers, program_stubs(sources), folder.keys, folder.files
     )
     plan.form, plan.output_files = guess.form, tuple(guess.output_files)
@@ -60,7 +60,7 @@ def _in_double(text: str) -> str:
     return re.sub(r"(%[-+\d.]*)([feg])", r"\1l\2", re.sub(r"\bfloat\b", "double", text))
 
 
-def _library(folder: Folder, solution: Solution, session: Session) -> Plan:
+def _library(folder: CFiles, solution: Solution, session: Session) -> SolutionPlan:
     sources, unworked = folder.sources, _bind_all(folder, solution)
     settle_lifetimes(list(folder.bindings.values()))
     if _driver_error(folder, folder.bindings, session):
@@ -84,12 +84,12 @@ def _library(folder: Folder, solution: Solution, session: Session) -> Plan:
         except Unsupported as reason:
             unworked[binding.name] = str(reason)
     stubs = function_stubs(sources, folder.build.prelude, folder.prototypes, solution.file_of)
-    return Plan(
+    return SolutionPlan(
         sources.solutions, stubs, folder.keys, folder.files, functions, unworked, folder.driver
     )
 
 
-def _bind_all(folder: Folder, solution: Solution) -> dict[str, str]:
+def _bind_all(folder: CFiles, solution: Solution) -> dict[str, str]:
     """Returns why each function that got no binding has none."""
     sources, unworked = folder.sources, {}
     header = read_header(
@@ -118,7 +118,7 @@ def _bind_all(folder: Folder, solution: Solution) -> dict[str, str]:
     return unworked
 
 
-def _driver_error(folder: Folder, functions: Collection[str], session: Session) -> str | None:
+def _driver_error(folder: CFiles, functions: Collection[str], session: Session) -> str | None:
     sources, build = folder.sources, folder.build
     texts = sources.headers | {folder.driver: folder.driver_text(functions, {})}
     files = {file: text.encode() for file, text in texts.items()}
