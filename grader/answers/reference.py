@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from grader.assignment.modules import Modules
+from grader.assignment.values.plain import plain_of
+from grader.assignment.values.plain_json import OPAQUE_MARK
 from grader.assignment.values.shapes import BadValue, Signature, Value
 from grader.assignment.values.wire import decode_call, encode_thrown, encode_values, thrown_in
 from grader.authoring import OutsideContract, ProgramInput, ProgramOutput, Throws
@@ -17,10 +19,16 @@ class NoAnswer:
     reason: str
 
 
+_OPAQUE = OPAQUE_MARK.encode()
+_NOT_PLAIN = NoAnswer("the reference gives an object that is not plain data; declare it a handle")
+
+
 def as_answer(reply: bytes | NoAnswer, declared: Collection[str]) -> bytes | NoAnswer:
     """An exception is an answer only under a name that is declared, or where "any" is."""
-    if isinstance(reply, NoAnswer) or (thrown := thrown_in(reply)) is None:
+    if isinstance(reply, NoAnswer):
         return reply
+    if (thrown := thrown_in(reply)) is None:
+        return _NOT_PLAIN if _OPAQUE in reply else reply
     names = [name for name in thrown.types if name in declared or "any" in declared]
     if not names:
         return NoAnswer(f"the reference throws {thrown.types[0]}, which `throws` does not name")
@@ -72,6 +80,8 @@ def call(
 ) -> bytes:
     """The reply that a driver would give for a C function that does what `function` does."""
     shapes = list(signature.outputs.values())
+    if signature.plain:
+        inputs = list(map(plain_of, signature.inputs.values(), inputs))
     if signature.uses_handles:
         kinds = (shape.kind for shape in signature.inputs.values())
         inputs = [
@@ -81,6 +91,9 @@ def call(
         returned = function(*inputs)
     except Throws as thrown:
         return encode_thrown([str(thrown)])
+    if signature.plain and len(shapes) > 1:
+        after = dict(zip(signature.inputs, inputs, strict=True))
+        returned = [after.get(name, returned) for name in signature.outputs]
     if len(shapes) > 1 and not isinstance(returned, tuple | list):
         raise BadValue(f"{signature.name} must return a tuple of: {', '.join(signature.outputs)}")
     outputs = list(returned) if len(shapes) > 1 else [returned][: len(shapes)]

@@ -93,15 +93,18 @@ def _sections(spec: AssignmentSpec) -> Complaints:
 def _types(spec: AssignmentSpec, signatures: dict[str, Signature]) -> Complaints:
     """Also fills `signatures` with the functions whose types make sense."""
     reported = set()
-    for name, declared in () if spec.has_plain_values else spec.types.items():
+    for name, declared in spec.types.items():
         try:
-            shape_of(declared, spec.types, (name,))
+            shape_of(declared, spec.types, (name,), plain=spec.has_plain_values)
         except BadValue as error:
             if str(error) not in reported:
                 yield ("types", name), str(error)
             reported.add(str(error))
     for name, function in spec.functions.items():
-        if not _IDENTIFIER.fullmatch(name):
+        if spec.has_plain_values:
+            if not all(map(str.isidentifier, spec.symbol_of(name).split(".", 1))):
+                yield ("functions", name), f'"{name}" must be a name, or Class.method'
+        elif not _IDENTIFIER.fullmatch(name):
             yield ("functions", name), f'"{name}" must be a C identifier'
         try:
             signatures[name] = signature_of(spec, name)
@@ -194,6 +197,9 @@ def _function_case(
         signature = signatures[case.function or ""]
         if any(shape.kind == "handle" for shape in signature.inputs.values()):
             yield ("generate",), 'a handle cannot be generated; script the case with "calls"'
+        untyped = [name for name, shape in signature.inputs.items() if shape.contains("any")]
+        if untyped and case.generate.generator is None:
+            yield ("generate",), f'"any" cannot be generated; declare the type of "{untyped[0]}"'
         try:
             narrowed(signature, case.generate.ranges, spec.types)
         except BadValue as error:

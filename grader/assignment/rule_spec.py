@@ -18,9 +18,10 @@ Construct = Literal[
     "global_variable",
     "call",
     "function",
+    "import",
 ]
 _CONSTRUCTS_OF_KEY = {
-    "names": ("call", "function"),
+    "names": ("call", "function", "import"),
     "within": ("recursion", "loop", "goto", "switch", "call"),
     "struct": ("struct", "array", "struct_argument"),
     "at_file_scope": ("struct",),
@@ -58,7 +59,11 @@ class StructShape(Record):
 class SourceRule(Record):
     requires: Construct | None = about("What the source must contain.", None)
     forbids: Construct | None = about("What it must not contain.", None)
-    names: tuple[str, ...] = about("For `call` and `function`: any of these functions.", ())
+    names: tuple[str, ...] = about(
+        "For `call` and `function`: any of these functions. For `import`: any of these modules, "
+        "and by default any at all.",
+        (),
+    )
     within: str | None = about("Look only in this function and the functions that it uses.", None)
     struct: StructShape | None = about(
         "For `struct`, `array` and `struct_argument`: which struct. By default, any.", None
@@ -76,7 +81,7 @@ class SourceRule(Record):
         for key, constructs in _CONSTRUCTS_OF_KEY.items():
             if getattr(self, key) and self.subject not in constructs:
                 raise ValueError(f"`{key}` goes with {', '.join(constructs)}, not {self.subject}")
-        if self.subject in _CONSTRUCTS_OF_KEY["names"] and not self.names:
+        if self.subject in ("call", "function") and not self.names:
             raise ValueError(f"a rule about a {self.subject} needs `names`")
         return self
 

@@ -18,13 +18,14 @@ class ValueType(Record):
 
     type: str = about(
         "`int8` to `int64`, `uint8` to `uint64`, `int`, `float`, `double`, `bool`, `char`, "
-        "`string`, `enum`, `list`, `struct`, `handle`, or a name from `types`."
+        "`string`, `enum`, `list`, `struct`, `handle`, or a name from `types`. For Python also "
+        "`str`, `tuple`, `set`, `dict` and `any`."
     )
     min: str | None = about("The smallest number that is generated or shrunk to.", None)
     max: str | None = about("The largest number that is generated.", None)
     tolerance: float | None = about(
         "How far a float or double may be off, relatively or absolutely. "
-        "By default 1e-4 for a float and 1e-9 for a double.",
+        "By default 1e-4 for C's float, and otherwise 1e-9.",
         None,
         ge=0,
     )
@@ -37,13 +38,17 @@ class ValueType(Record):
         "An earlier integer input that is the length of this list, at any depth of `of`.", None
     )
     index_of: str | None = about("An earlier list or string that this integer indexes.", None)
-    of: "ValueType | None" = about("The type of a list's items.", None)
+    of: "ValueType | None" = about("The type of a list's items, or of a dict's values.", None)
+    keys: "ValueType | None" = about("The type of a dict's keys.", None)
     distinct: bool = about("Whether a list never repeats an item.", False)
+    distinct_by: str | None = about("A member that no two items of a list share.", None)
     sorted: bool = about("Whether a list is in ascending order.", False)
     values: tuple[str, ...] | dict[str, int] | None = about(
         "An enum's names: a list, numbered from 0, or a mapping to numbers.", None
     )
-    fields: "dict[str, ValueType] | None" = about("A struct's members, in order.", None)
+    fields: "dict[str, ValueType] | None" = about(
+        "The members of a struct or of a tuple, in order.", None
+    )
     nullable: bool = about("Whether a string, list or struct may be `NULL`.", False)
     unwritten: int | None = about(
         "The number that the driver fills an output with before the call. Where the reference "
@@ -67,7 +72,18 @@ class FunctionSpec(Record):
     symbol: str | None = about(
         "The student's function under test, when the entry has another name.", None
     )
-    inputs: dict[str, ValueType] = about("What the driver reads for a call, in order.", {})
-    outputs: dict[str, ValueType] = about("What the driver replies, in order.", {})
+    inputs: dict[str, ValueType] = about("What a call is given, in order.", {})
+    outputs: dict[str, ValueType] = about(
+        "What the driver replies, in order. For Python: `result`, which is the default, and "
+        "`printed`.",
+        {},
+    )
+    may_change: tuple[str, ...] = about(
+        "For Python: the inputs that a call may change. Any other must be left as the reference "
+        "leaves it.",
+        (),
+    )
+    by_name: tuple[str, ...] = about("For Python: the inputs that are keyword-only.", ())
+    attribute: bool = about("For Python: whether it is read, and not called.", False)
     noun: str = about("What one input is called in feedback, such as `hand`.", "call")
     builds_on: BuildsOn | None = about("Lets feedback lead with the root cause.", None)

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 
 from grader.answers.reference import Reference
 from grader.assignment.modules import Modules
+from grader.assignment.values.calls import call_text, typed_calls
 from grader.assignment.values.drawing import narrowed
+from grader.assignment.values.shapes import Signature, Value
 from grader.assignment.values.wire import END, decode_call, function_number
 from grader.feedback.probing import AnsweredCall, Prober, last_reply
 from grader.feedback.reproducer import Reproducer
 from grader.feedback.shrinking import shrink_call, shrink_run
 from grader.judging.examination import Examination
-from grader.judging.examples import call_example, call_text
+from grader.judging.examples import MAX_REPRODUCTION_CHARACTERS, call_example
 from grader.judging.program_cases import ProgramCases, worst_failure
 from grader.judging.trials import CallTrial
 from grader.languages.jobs import JobEnding, JobResult
@@ -60,6 +62,8 @@ class CallCounterexamples:
         for trial in failed:
             number = trial.failing_call or 0
             if not trial.table.independent:
+                script = typed_calls(trial.case, self._examination.signatures)[: number + 1]
+                self._add_snippet(trial, [(c.signature, c.inputs, c.keep_as) for c in script])
                 self._explain_crash(trial, trial.table.inputs.span(0, number + 1))
             elif trial.verdict in (Verdict.TIMED_OUT, Verdict.LEAKED, Verdict.OUT_OF_MEMORY):
                 self._show(
@@ -125,7 +129,23 @@ class CallCounterexamples:
             reproduction_command=self._spec.reproducer_command if files else "",
         )
         self.improved[trial.case.name] = replace(self._outcome(trial), example=example)
+        if counterexample.earlier is not None and not files:
+            calls = (decode_call(self._signatures, row) for row in (*earlier, call.row))
+            self._add_snippet(trial, [(*each, None) for each in calls])
         self._explain_crash(trial, b"".join(row + END for row in (*earlier, call.row)))
+
+    def _add_snippet(
+        self, trial: CallTrial, calls: Sequence[tuple[Signature, Sequence[Value], str | None]]
+    ) -> None:
+        outcome = self._outcome(trial)
+        if (example := outcome.example) is None:
+            return
+        texts = [call_text(*call, most=MAX_REPRODUCTION_CHARACTERS) for call in calls]
+        expected = "; ".join(f"{each.label} {each.text}" for each in example.expected)
+        snippet = self._examination.build.snippet(texts, " ".join(expected.split()))
+        if snippet and sum(map(len, texts)) < MAX_REPRODUCTION_CHARACTERS:
+            example = replace(example, reproduction=snippet[:1], reproduction_command=snippet[1])
+            self.improved[trial.case.name] = replace(outcome, example=example)
 
     def _explain_crash(self, trial: CallTrial, rows: bytes) -> None:
         if trial.verdict is Verdict.CRASHED and self._may("explain", trial, MAX_CRASHES_EXPLAINED):

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from grader.answers.comparison import Comparison
 from grader.answers.stated import is_binary
-from grader.assignment.values.calls import typed_calls
-from grader.assignment.values.notation import show, text_of
+from grader.assignment.values.calls import call_text, typed_calls
+from grader.assignment.values.notation import show
 from grader.assignment.values.shapes import BadValue, Signature, Value
 from grader.assignment.values.wire import decode_call, decode_values, thrown_in
 from grader.authoring import ProgramInput
@@ -46,7 +46,7 @@ def call_example(
 ) -> Example:
     differing = [] if actual is None else differing_outputs(signature, expected, actual)
     shown = [show(n, s, v) for (n, s), v in zip(signature.inputs.items(), inputs, strict=True)]
-    if signature.uses_handles:
+    if signature.uses_handles or signature.plain:
         shown = [Shown("call", call_text(signature, inputs))]
     return Example(
         inputs=tuple(shown),
@@ -57,21 +57,18 @@ def call_example(
     )
 
 
-def call_text(signature: Signature, inputs: Sequence[Value], keep_as: str | None = None) -> str:
-    arguments = (text_of(*pair) for pair in zip(signature.inputs.values(), inputs, strict=True))
-    text = clip(f"{signature.symbol}({', '.join(arguments)})", 400)
-    return f"{keep_as} = {text}" if keep_as else text
-
-
 def _outputs(signature: Signature, reply: bytes, differing: Sequence[str]) -> tuple[Shown, ...]:
     if thrown := thrown_in(reply):
-        return (Shown("throws", clip(printable(thrown.types[0]), 200), differs=bool(differing)),)
+        label = "raises" if signature.plain else "throws"
+        return (Shown(label, clip(printable(thrown.types[0]), 200), differs=bool(differing)),)
     if not signature.outputs and differing:
         return (Shown("throws", "nothing", differs=True),)
     try:
         values = decode_values(signature.outputs.values(), reply)
     except BadValue:
         return (Shown("result", "something that is no value of its type", differs=True),)
+    if signature.plain and signature.keeps_handle:
+        return (Shown("result", "an object" if values[0] else "None", differs=bool(differing)),)
     return tuple(
         show(
             f"{name} afterwards" if name in signature.inputs else name,
@@ -80,6 +77,7 @@ def _outputs(signature: Signature, reply: bytes, differing: Sequence[str]) -> tu
             differs=name in differing,
         )
         for (name, shape), value in zip(signature.outputs.items(), values, strict=True)
+        if name in differing or not (signature.plain and name in signature.inputs)
     )
 
 

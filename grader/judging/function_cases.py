@@ -68,7 +68,8 @@ def refusal(context: Context, case: CaseSpec) -> CaseOutcome | None:
     """The outcome of a case about a function, if it is lost before it runs."""
     build, own = context.build, context.spec.tag_of(case)
     for symbol in sorted(context.spec.called_by(case) & build.missing_functions):
-        summary = f"{symbol} is not defined. Check its spelling, and that it is not static."
+        how = "its indentation" if context.spec.has_plain_values else "that it is not static"
+        summary = f"{symbol} is not defined. Check its spelling, and {how}."
         return CaseOutcome(case.name, Verdict.MISSING, summary, signature=f"missing {symbol}")
     if build.banned_by_function is None:
         summary = "A banned function is used, and it could not be told by which of yours."
@@ -86,8 +87,9 @@ def _summary(trial: CallTrial, signature: Signature) -> str:
         return f"{signature.symbol} {trial.ending}."
     if wrong and (wanted := thrown_in(trial.table.answers[trial.wrong[0]])):
         other = thrown_in(trial.result.replies[trial.wrong[0]])
-        instead = describe_thrown(other.types[0]) if other else "returned"
-        return f"{signature.symbol} {instead} where it should throw `{wanted.types[0]}`."
+        instead = describe_thrown(other.types[0], raised=signature.plain) if other else "returned"
+        verb = "raise" if signature.plain else "throw"
+        return f"{signature.symbol} {instead} where it should {verb} `{wanted.types[0]}`."
     if wrong and total == 1:
         return f"{signature.symbol} gave a wrong result."
     if wrong:

@@ -36,6 +36,7 @@ class SuiteCases(CaseKind):
 
     def judge(self, cases: Sequence[CaseSpec]) -> Iterator[CaseOutcome]:
         banned = self.context.build.banned_in_program
+        self._runner.expect([case.test for case in cases if case.test and not banned])
         for case in cases:
             assert case.test is not None
             if banned:

@@ -51,6 +51,7 @@ def try_suite(assignment: Assignment, builder: Builder) -> list[TriedTest]:
             if len(tests) > MAX_TESTS:
                 raise AssignmentError(f"The suite has more than {MAX_TESTS:,} tests. Split it.")
             runner = SuiteRunner(suite, assignment.spec, [test.id for test in tests])
+            runner.expect([test.id for test in tests])
             return pickle.dumps([TriedTest(test, runner.result(test.id)) for test in tests])
 
     key = digest(judging_code_digest(), session.fingerprint, assignment.settings_digest)

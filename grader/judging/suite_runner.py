@@ -24,6 +24,10 @@ class SuiteRunner:
         # The tests that the memory tools saw to their end, or to a fault.
         self.watched: set[str] = set()
 
+    def expect(self, tests: Sequence[str]) -> None:
+        if not self._order:
+            self._suite.run_ahead([test for test in tests if test not in self._results])
+
     def result(self, test: str) -> SuiteResult:
         if test not in self._results:
             self._results[test] = self._run(test)

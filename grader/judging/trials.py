@@ -63,7 +63,9 @@ def judge_job(
         rows = zip(wrong, table.answers.pick(wrong), result.replies.pick(wrong), strict=True)
         for number, answer, reply in rows:
             if (thrown := thrown_in(reply)) and not thrown_in(answer):
-                words = describe_thrown(thrown.types[0], thrown.message)
+                words = describe_thrown(
+                    thrown.types[0], thrown.message, raised=spec.has_plain_values
+                )
                 return CallTrial(case, table, result, wrong, Verdict.CRASHED, words, number)
     if wrong:
         return CallTrial(case, table, result, wrong, Verdict.WRONG_ANSWER)

@@ -23,6 +23,9 @@ _UNCAUGHT = re.compile(
     r"|uncaught exception of type (.*?)(?:: (.*))?$",
     re.MULTILINE,
 )
+# As Python reports it.
+TRACEBACK = "Traceback (most recent call last):\n"
+LAST_OF_TRACEBACK = re.compile(r"^(?:[\w.]+\.)?(\w+)(?:: (.*))?$", re.MULTILINE)
 _OPERATOR_CODES = (
     "pl + mi - ml * dv / rm % eq == ne != lt < gt > le <= ge >= ls << rs >> ix [] cl () aS = "
     "pL += mI -= mL *= dV /= pp ++ mm -- ng - nt ! de * pt ->"
@@ -64,8 +67,8 @@ def describe_job(result: JobResult, limits: LimitsSpec) -> tuple[Verdict, str] |
     return _describe(result.ending, result.signal_name, result.printed, limits, is_run=False)
 
 
-def describe_thrown(type_name: str, message: str = "") -> str:
-    words = f"threw `{clip(printable(type_name), 200)}`"
+def describe_thrown(type_name: str, message: str = "", *, raised: bool = False) -> str:
+    words = f"{'raised' if raised else 'threw'} `{clip(printable(type_name), 200)}`"
     return f'{words} ("{printable(message[:200].strip())}")' if message.strip() else words
 
 
@@ -131,5 +134,8 @@ def _describe(
     if signal == "SIGABRT" and (uncaught := _UNCAUGHT.search(printed.decode(errors="replace"))):
         thrown = describe_thrown(uncaught[1] or uncaught[3], uncaught[2] or uncaught[4] or "")
         return Verdict.CRASHED, f"{thrown}, which nothing caught"
+    _, traceback, rest = printed.decode(errors="replace").rpartition(TRACEBACK)
+    if signal == "SIGABRT" and traceback and (last := LAST_OF_TRACEBACK.search(rest)):
+        return Verdict.CRASHED, describe_thrown(last[1], last[2] or "", raised=True)
     meaning = f" ({_SIGNALS[signal]})" if signal in _SIGNALS else ""
     return Verdict.CRASHED, f"crashed with {signal}{meaning}"

@@ -20,6 +20,8 @@ class DraftCase:
     # Its other keys, as the YAML holds them.
     keys: dict[str, Any]
     visible: bool = True
+    # The functions that its calls name in their text.
+    uses: frozenset[str] = frozenset()
 
     @property
     def is_memory(self) -> bool:
@@ -39,6 +41,8 @@ class FunctionPlan:
     scripts: list[DraftCase] = field(default_factory=list)
     # Calls that are known to be valid, such as doctests, as the YAML writes them under `calls`.
     samples: list[dict[str, Any]] = field(default_factory=list)
+    # The exceptions that it raises on purpose, which are answers.
+    throws: list[str] = field(default_factory=list)
     # Whether its documentation sets conditions on the inputs. They are then not widened.
     has_conditions: bool = False
     # The longest list or string that students can be expected to handle.
@@ -67,4 +71,6 @@ class SolutionPlan:
     # The solution with its reals in another precision. No case rests on where the two differ.
     rounding_variant: dict[str, str] | None = None
     has_memory_cases: bool = True
+    # Whether the files of `--samples` were read as calls of the functions.
+    takes_sample_calls: bool = False
     remarks: list[str] = field(default_factory=list)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from grader.assignment.suffixes import CPP_UNIT_SUFFIXES
+from grader.assignment.suffixes import CPP_UNIT_SUFFIXES, PYTHON_SUFFIXES
 from grader.languages.c.build.identity import identify
 from grader.languages.file_names import suffix_of
 from grader.sandbox.protocol import Run
@@ -15,6 +15,7 @@ _BUILDS: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {
         CPP_UNIT_SUFFIXES,
         {"compiler": "g++", "substitutes": ["clang++"], "flags": ["-std=gnu++17"]},
     ),
+    "python": (PYTHON_SUFFIXES, {}),
 }
 
 

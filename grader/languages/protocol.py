@@ -23,7 +23,8 @@ from grader.languages.source_records import Definition, Mutant, Token
 from grader.languages.suites import Suite
 from grader.languages.system_needs import SystemNeeds
 from grader.languages.tracing import Tracer
-from grader.records.outcome import Finding, Toolchain
+from grader.languages.trial_edits import EditableBuild
+from grader.records.outcome import Finding, TextFile, Toolchain
 from grader.records.submission import Submission
 from grader.sandbox.protocol import Run, Sandbox
 
@@ -102,6 +103,12 @@ class Runnable(Protocol):
         It need not wait for `result`. Without lines, it may be quicker to make.
         """
 
+    def editable(self) -> EditableBuild | None:
+        """A new way to try small edits of the code. None if it does not build so."""
+
+    def snippet(self, calls: Sequence[str], expected: str) -> tuple[TextFile, str] | None:
+        """A file that repeats these calls, and its command. None where a template must write it."""
+
     def explain_calls(self, rows: bytes) -> tuple[Finding, ...]:
         """The line at which these calls crash."""
 
@@ -172,7 +179,11 @@ class Language(Protocol):
     def check_rule(self, rule: SourceRule, sources: Mapping[str, str]) -> RuleResult: ...
 
     def plan(
-        self, solutions: Sequence[Path], header: Path | None, sandbox: Sandbox
+        self,
+        solutions: Sequence[Path],
+        header: Path | None,
+        samples: Mapping[str, bytes],
+        sandbox: Sandbox,
     ) -> "SolutionPlan":
         """What `grader new` needs to know of an instructor's files. Raises UsageError."""
 

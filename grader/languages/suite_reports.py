@@ -57,6 +57,9 @@ class ReportSuite:
                 raise AssignmentError(f"The suite reports no test in {where}.\n{said}".strip())
         return [ListedTest(name) for _, results in self._runs for name in results]
 
+    def run_ahead(self, tests: Sequence[str]) -> None:
+        """One run reports on all of them anyway."""
+
     def run(self, test: str, limits: Limits, after: Sequence[str] = ()) -> SuiteResult:
         run, results = next(each for each in self._runs if test.startswith(each[0].prefix))
         ending = describe_run(run.execution, self._limits)

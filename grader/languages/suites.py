@@ -62,6 +62,9 @@ class Suite(Protocol):
     def tests(self) -> Sequence[ListedTest]:
         """In their order. Only the model solution is asked, so a fault raises AssignmentError."""
 
+    def run_ahead(self, tests: Sequence[str]) -> None:
+        """Says that `run` is about to be asked for each, in case they are quicker together."""
+
     def run(self, test: str, limits: Limits, after: Sequence[str] = ()) -> SuiteResult:
         """One test in a process of its own, which first runs the tests in `after`."""
 

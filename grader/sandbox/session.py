@@ -12,7 +12,7 @@ from typing import Protocol
 
 from grader.errors import SandboxError
 from grader.sandbox import wire
-from grader.sandbox.protocol import Command, Execution
+from grader.sandbox.protocol import Command, Execution, Supply
 from grader.sandbox.wire import Protection, SupervisorFault
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
@@ -192,6 +192,9 @@ class SupervisedSandbox(ABC):
 
     @abstractmethod
     def _provide(self, packages: Sequence[str]) -> None: ...
+
+    @abstractmethod
+    def with_supply(self, supply: Supply) -> "tuple[SupervisedSandbox, str]": ...
 
     def with_packages(self, packages: Sequence[str]) -> "SupervisedSandbox":
         if not packages:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 
 from grader.assignment.values.drawing import DEFAULT_ALPHABET, order_key, sized, within_range
+from grader.assignment.values.plain import Verbatim
 from grader.assignment.values.shapes import Shape, Value
 
 MAX_PIECES = 8
@@ -11,6 +12,8 @@ MAX_PIECES = 8
 
 def simpler_inputs(shapes: Mapping[str, Shape], inputs: Sequence[Value]) -> Iterator[list[Value]]:
     listed = list(shapes.values())
+    if any(isinstance(value, Verbatim) for value in inputs):
+        return
     for shrink in (_shorter, _plainer):
         each = (
             _replacing(inputs, position, shrink(shape, inputs[position]))
@@ -24,7 +27,7 @@ def simpler_inputs(shapes: Mapping[str, Shape], inputs: Sequence[Value]) -> Iter
 
 def in_contract(shapes: Mapping[str, Shape], inputs: Mapping[str, Value]) -> bool:
     """Whether these inputs could have been drawn together."""
-    return all(
+    return not any(isinstance(value, Verbatim) for value in inputs.values()) and all(
         _allowed(shape, inputs[name], inputs)
         and (shape.declared.index_of or within_range(sized(shape, inputs), inputs[name]))
         for name, shape in shapes.items()
@@ -108,7 +111,8 @@ def _allowed(shape: Shape, value: Value, inputs: Mapping[str, Value]) -> bool:
     item = shape.item
     if item is None:
         return True
-    if declared.distinct and len(set(map(repr, value))) < len(value):
+    identities = set(map(shape.identity_of, value))
+    if None not in identities and len(identities) < len(value):
         return False
     if declared.sorted and value != sorted(value, key=lambda each: order_key(item, each)):
         return False

@@ -1,13 +1,15 @@
 """The calls that an author typed, checked against the signatures."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.assignment.case_spec import CallSpec, CaseSpec
-from grader.assignment.values.notation import parse_named, parse_value
+from grader.assignment.values.notation import parse_named, parse_value, text_of
+from grader.assignment.values.plain import value_of
 from grader.assignment.values.shapes import BadValue, Signature, Value
 from grader.assignment.values.wire import encode_call
-from grader.basics.text import did_you_mean
+from grader.assignment.values.written_calls import read_call
+from grader.basics.text import clip, did_you_mean
 
 MAX_HANDLES = 120
 
@@ -36,7 +38,14 @@ def typed_call(
     if name not in signatures:
         raise BadValue(f'unknown function "{name}"{did_you_mean(name, signatures)}')
     signature = signatures[name]
-    inputs = _inputs(signature, call)
+    if signature.plain and isinstance(call.inputs, str):
+        written = read_call(call.inputs, signatures, name)
+        signature, name = written.signature, written.signature.name
+        call = call.model_copy(update={"keep_as": written.keep_as or call.keep_as})
+        pairs = zip(signature.inputs.values(), written.inputs, strict=True)
+        inputs = [value_of(shape, given) if shape.plain else given for shape, given in pairs]
+    else:
+        inputs = _inputs(signature, call)
     slots = [
         _slot(value, handles) if shape.kind == "handle" and value is not None else value
         for shape, value in zip(signature.inputs.values(), inputs, strict=True)
@@ -52,6 +61,21 @@ def typed_call(
         slot = _slot(call.keep_as, handles)
     row = encode_call(signature, slots, slot)
     return TypedCall(signature, inputs, call.keep_as, _pinned(signature, call), row, call.throws)
+
+
+def call_text(
+    signature: Signature, inputs: Sequence[Value], keep_as: str | None = None, most: int = 400
+) -> str:
+    """As a student would write it, in at most so many characters."""
+    arguments, callee, has_gap = [], signature.symbol, False
+    for (name, shape), value in zip(signature.inputs.items(), inputs, strict=True):
+        text = text_of(shape, value)
+        has_gap |= signature.plain and (not text or name in signature.by_name)
+        arguments += [f"{name}={text}" if has_gap else text] * bool(text)
+    if signature.is_method:
+        callee = f"{arguments.pop(0)}.{callee.rpartition('.')[2]}"
+    text = callee if signature.attribute else clip(f"{callee}({', '.join(arguments)})", most)
+    return f"{keep_as} = {text}" if keep_as else text
 
 
 def _slot(name: str, handles: list[str]) -> int:
@@ -84,7 +108,7 @@ def _pinned(signature: Signature, call: CallSpec) -> dict[str, Value]:
         raise BadValue(f'{signature.name} has no outputs, so there is nothing to "expect"')
     first = next(iter(outputs))
     by_name = isinstance(typed, dict) and (
-        outputs[first].kind != "struct" or typed.keys() <= outputs.keys()
+        outputs[first].kind not in ("struct", "any") or set() < typed.keys() <= outputs.keys()
     )
     pinned = {}
     for name, value in (typed if by_name else {first: typed}).items():

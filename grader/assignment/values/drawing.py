@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from grader.assignment.value_spec import ValueType
+from grader.assignment.values.plain import Verbatim
 from grader.assignment.values.shapes import BadValue, Shape, Signature, Value, shape_of
 from grader.basics.text import did_you_mean
 
@@ -28,7 +29,8 @@ def narrowed(
     for name, changes in ranges.items():
         if name not in shapes:
             raise BadValue(f'"{name}" is no input of {signature.name}{did_you_mean(name, shapes)}')
-        shapes[name] = shape_of(_overlay(shapes[name].declared, changes), named)
+        declared = _overlay(shapes[name].declared, changes)
+        shapes[name] = shape_of(declared, named, plain=signature.plain)
     return shapes
 
 
@@ -103,6 +105,8 @@ def within_range(shape: Shape, value: Value) -> bool:
     """Whether the value is one that could have been drawn."""
     if value is None:
         return shape.declared.nullable
+    if isinstance(value, Verbatim):
+        return False
     if shape.kind in ("integer", "float"):
         return bool(shape.minimum <= value <= shape.maximum)
     if shape.kind == "char":
@@ -155,7 +159,7 @@ def _real(shape: Shape, random: Random) -> float:
         value = random.choice([edge for edge in (low, 0.0, 1.0, high) if low <= edge <= high])
     else:
         value = min(max(float(f"{random.uniform(low, high):.5g}"), low), high)
-    if shape.declared.type == "float":
+    if shape.declared.type == "float" and not shape.plain:
         # A Python reference must see the very number that the C function gets.
         [value] = struct.unpack("f", struct.pack("f", value))
     return value
@@ -170,13 +174,15 @@ def _sequence(shape: Shape, random: Random, length: int) -> Value:
             alphabet = random.choices(alphabet, k=2)
         return "".join(random.choices(alphabet, k=length))
     items: list[Value] = []
+    taken: set[str | None] = set()
     for _ in range(length * TRIES_FOR_EACH_ITEM):
         if len(items) == length:
             break
-        repeats = items and not shape.declared.distinct and random.random() < REPEAT_SHARE
+        repeats = None in taken and random.random() < REPEAT_SHARE
         value = random.choice(items) if repeats else draw(item, random)
-        if not shape.declared.distinct or value not in items:
+        if (identity := shape.identity_of(value)) is None or identity not in taken:
             items.append(value)
-    if len(items) < length:
+            taken.add(identity)
+    if len(items) < (shape.lengths[0] if shape.plain else length):
         raise BadValue(f"the type has too few values for a list of {length} distinct ones")
     return sorted(items, key=lambda each: order_key(item, each)) if shape.declared.sorted else items

@@ -6,7 +6,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from grader.assignment.values.plain import literal_of, plain_of, same_plain, value_of
 from grader.assignment.values.shapes import BadValue, Shape, Value, parse_number
+from grader.assignment.values.written_calls import read_literal
 from grader.basics.text import clip, did_you_mean, printable
 from grader.records.outcome import Shown, Tile
 
@@ -18,6 +20,8 @@ MAX_CHARACTERS = 600
 
 def parse_value(shape: Shape, typed: Any) -> Value:
     """`typed` is what the YAML holds: text, None, or lists and mappings of them."""
+    if shape.plain:
+        return value_of(shape, read_literal(typed))
     if typed is None:
         if shape.declared.nullable or shape.kind == "handle":
             return None
@@ -81,6 +85,8 @@ def _parse_scalar(shape: Shape, text: str) -> Value:
 
 
 def text_of(shape: Shape, value: Value) -> str:
+    if shape.plain:
+        return printable(literal_of(plain_of(shape, value)))
     if value is None:
         return "NULL"
     if shape.item is not None:
@@ -134,6 +140,10 @@ def is_unwritten(shape: Shape, value: Value, fill: int) -> bool:
 
 
 def same_value(shape: Shape, expected: Value, actual: Value) -> bool:
+    if shape.plain:
+        tolerance = shape.declared.tolerance
+        tolerance = _DEFAULT_TOLERANCES["double"] if tolerance is None else tolerance
+        return same_plain(plain_of(shape, expected), plain_of(shape, actual), tolerance)
     if (fill := shape.declared.unwritten) is not None and is_unwritten(shape, expected, fill):
         return True
     if expected is None or actual is None:

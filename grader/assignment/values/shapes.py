@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from grader.assignment.spec import AssignmentSpec
-from grader.assignment.value_spec import ValueType
+from grader.assignment.value_spec import FunctionSpec, ValueType
 from grader.basics.text import did_you_mean
 
-# An int, float, bool, str (a char, a string or an enum's name), None, list or dict.
+# An int, float, bool, str (a char, a string or an enum's name), None, list, dict or Verbatim.
 Value = Any
-Kind = Literal["integer", "float", "bool", "char", "string", "enum", "list", "struct", "handle"]
+Kind = Literal[
+    "integer", "float", "bool", "char", "string", "enum", "list", "struct", "handle", "any"
+]
 
 _INTEGER_RANGES = {
     **{f"int{bits}": (-(1 << bits - 1), (1 << bits - 1) - 1) for bits in (8, 16, 32, 64)},
@@ -30,7 +32,14 @@ _KINDS: dict[str, Kind] = {
     "struct": "struct",
     "handle": "handle",
 }
-BUILT_IN_TYPES = tuple(_KINDS)
+_PLAIN_KINDS: dict[str, Kind] = {
+    **_KINDS,
+    **dict.fromkeys(("tuple", "set", "dict"), "list"),
+    "str": "string",
+    "any": "any",
+}
+BUILT_IN_TYPES = tuple(_PLAIN_KINDS)
+_PLAIN_INTEGERS = (-(10**300), 10**300)
 _LENGTH_KEYS = {"length", "length_from", "min_length", "max_length", "nullable"}
 _KEYS_OF_KIND: dict[Kind, set[str]] = {
     "integer": {"min", "max", "index_of"},
@@ -39,7 +48,8 @@ _KEYS_OF_KIND: dict[Kind, set[str]] = {
     "char": {"alphabet"},
     "string": {"alphabet", "same_length_as", *_LENGTH_KEYS},
     "enum": {"values", "tiles"},
-    "list": {"of", "distinct", "sorted", "same_length_as", *_LENGTH_KEYS},
+    "list": {"of", "distinct", "distinct_by", "sorted", "same_length_as", *_LENGTH_KEYS},
+    "any": {"tolerance"},
     "struct": {"fields", "nullable"},
     "handle": {"nullable"},
 }
@@ -66,10 +76,26 @@ class Shape:
     fields: Mapping[str, "Shape"] = field(default_factory=dict)
     number_of: Mapping[str, int] = field(default_factory=dict)
     name_of: Mapping[int, str] = field(default_factory=dict)
+    # Whether its values travel with their own types. See plain.py.
+    plain: bool = False
 
     @property
     def representable(self) -> tuple[int, int]:
-        return _INTEGER_RANGES[self.declared.type]
+        return _PLAIN_INTEGERS if self.plain else _INTEGER_RANGES[self.declared.type]
+
+    @property
+    def can_change(self) -> bool:
+        """Whether a function that is given such a plain value can change it."""
+        inner = [self.item] if self.item else self.fields.values()
+        is_mutable = self.kind in ("list", "struct", "any") and self.declared.type != "tuple"
+        return is_mutable or any(shape.can_change for shape in inner)
+
+    def identity_of(self, item: Value) -> str | None:
+        """What no other item of this list may share with the given one."""
+        member = "key" if self.declared.type == "dict" else self.declared.distinct_by
+        if member is not None:
+            return repr(item and item[member])
+        return repr(item) if self.declared.distinct or self.declared.type == "set" else None
 
     @property
     def lengths(self) -> tuple[int, int]:
@@ -105,6 +131,15 @@ class Signature:
     inputs: Mapping[str, Shape]
     outputs: Mapping[str, Shape]
     noun: str
+    plain: bool = False
+    by_name: tuple[str, ...] = ()
+    attribute: bool = False
+
+    @property
+    def is_method(self) -> bool:
+        """Whether it is looked up on the object that is its first input."""
+        kinds = [shape.kind for shape in self.inputs.values()]
+        return self.plain and "." in self.symbol and kinds[:1] == ["handle"]
 
     @property
     def keeps_handle(self) -> bool:
@@ -113,7 +148,7 @@ class Signature:
     @property
     def tolerates_other_bytes(self) -> bool:
         """Whether a reply may be right without being the expected one, byte for byte."""
-        return any(
+        return self.plain or any(
             s.contains("float") or s.contains("bool") or s.declared.unwritten is not None
             for s in self.outputs.values()
         )
@@ -128,15 +163,24 @@ def signatures_of(spec: AssignmentSpec) -> dict[str, Signature]:
 
 
 def signature_of(spec: AssignmentSpec, name: str) -> Signature:
-    function = spec.functions[name]
+    function, plain = spec.functions[name], spec.has_plain_values
+    inputs, outputs = (
+        {key: shape_of(given, spec.types, plain=plain) for key, given in side.items()}
+        for side in (function.inputs, function.outputs)
+    )
     signature = Signature(
         name=name,
         symbol=spec.symbol_of(name),
         number=list(spec.functions).index(name),
-        inputs={key: shape_of(given, spec.types) for key, given in function.inputs.items()},
-        outputs={key: shape_of(given, spec.types) for key, given in function.outputs.items()},
+        inputs=inputs,
+        outputs=_plain_outputs(function, inputs, outputs) if plain else outputs,
         noun=function.noun,
+        plain=plain,
+        by_name=function.by_name,
+        attribute=function.attribute,
     )
+    if not plain and (function.may_change or function.by_name or function.attribute):
+        raise BadValue('"may_change", "by_name" and "attribute" are for Python; remove it')
     sequences: list[str] = []
     integers: list[str] = []
     for key, shape in signature.inputs.items():
@@ -161,35 +205,75 @@ def signature_of(spec: AssignmentSpec, name: str) -> Signature:
     return signature
 
 
+def _plain_outputs(
+    function: FunctionSpec, inputs: Mapping[str, Shape], declared: Mapping[str, Shape]
+) -> dict[str, Shape]:
+    """What is declared, and then each input that the call must not change in another way."""
+    if unknown := declared.keys() - {"result", "printed"}:
+        raise BadValue(f'the outputs can be "result" and "printed", but not "{min(unknown)}"')
+    for key in (*function.may_change, *function.by_name):
+        if key not in inputs:
+            raise BadValue(f'unknown input "{key}"{did_you_mean(key, inputs)}')
+    if taken := inputs.keys() & {"result", "printed"}:
+        raise BadValue(f'an input cannot be called "{min(taken)}"; rename it')
+
+    def compared(tolerance: float | None = None) -> Shape:
+        return Shape("any", ValueType(type="any", tolerance=tolerance), plain=True)
+
+    outputs = {
+        key: shape if shape.kind == "handle" else compared(shape.declared.tolerance)
+        for key, shape in (declared or {"result": compared()}).items()
+    }
+    watched = (key for key, shape in inputs.items() if shape.can_change)
+    return outputs | {key: compared() for key in watched if key not in function.may_change}
+
+
 def shape_of(
-    declared: ValueType, named: Mapping[str, ValueType], within: tuple[str, ...] = ()
+    declared: ValueType,
+    named: Mapping[str, ValueType],
+    within: tuple[str, ...] = (),
+    *,
+    plain: bool = False,
 ) -> Shape:
+    kinds = _PLAIN_KINDS if plain else _KINDS
     if declared.type in within:
         raise BadValue(f'type "{declared.type}" contains itself; use a handle for linked data')
-    if declared.type in named and declared.type not in _KINDS:
+    if declared.type in named and declared.type not in kinds:
         changes = {key: getattr(declared, key) for key in declared.model_fields_set - {"type"}}
         refined = named[declared.type].model_copy(update=changes)
-        return shape_of(refined, named, (*within, declared.type))
-    if declared.type not in _KINDS:
-        suggestion = did_you_mean(declared.type, [*_KINDS, *named])
+        return shape_of(refined, named, (*within, declared.type), plain=plain)
+    if declared.type not in kinds:
+        suggestion = did_you_mean(declared.type, [*kinds, *named])
         raise BadValue(f'unknown type "{declared.type}"{suggestion}')
-    kind = _KINDS[declared.type]
-    if stray := sorted(declared.model_fields_set - _KEYS_OF_KIND[kind] - {"type", "unwritten"}):
+    kind = "struct" if declared.type == "tuple" and declared.fields else kinds[declared.type]
+    common = {"type", "nullable" if plain else "unwritten", *["keys"] * (declared.type == "dict")}
+    if stray := sorted(declared.model_fields_set - _KEYS_OF_KIND[kind] - common):
         raise BadValue(f'"{stray[0]}" does not apply to the type {declared.type}; remove it')
     if declared.alphabet == "":
         raise BadValue('"alphabet" needs at least one character')
     if kind in ("integer", "float"):
-        return Shape(kind, declared, *_bounds(declared))
+        return Shape(kind, declared, *_bounds(declared, plain), plain=plain)
     if kind == "enum":
-        return _enum(declared)
+        return replace(_enum(declared), plain=plain)
+    item, members = declared.of, declared.fields or {}
+    if kind == "list" and item is None:
+        raise BadValue(f'a {declared.type} needs "of", the type of its items')
+    if item and declared.type == "dict":
+        if declared.keys is None:
+            raise BadValue('a dict needs "keys", the type of its keys')
+        item = ValueType(type="tuple", fields={"key": declared.keys, "value": item})
     shape = Shape(
         kind,
         declared,
-        item=shape_of(declared.of, named, within) if declared.of else None,
-        fields={key: shape_of(of, named, within) for key, of in (declared.fields or {}).items()},
+        item=shape_of(item, named, within, plain=plain) if item else None,
+        fields={key: shape_of(of, named, within, plain=plain) for key, of in members.items()},
+        plain=plain and kind != "handle",
     )
-    if kind == "list" and shape.item is None:
-        raise BadValue('a list needs "of", the type of its items')
+    if shape.item and declared.distinct_by not in (None, *shape.item.fields):
+        raise BadValue(f'the items have no member "{declared.distinct_by}"')
+    hashed = shape.item and {"set": shape.item, "dict": shape.item.fields.get("key")}
+    if hashed and (key_shape := hashed.get(declared.type)) and key_shape.can_change:
+        raise BadValue("a set's items and a dict's keys must be numbers, text or tuples of them")
     if kind == "struct" and not shape.fields:
         raise BadValue('a struct needs "fields"')
     if kind != "handle" and shape.contains("handle"):
@@ -210,9 +294,11 @@ def parse_number(text: str, *, whole: bool) -> float:
         raise BadValue(f'"{text}" is not {wanted}') from None
 
 
-def _bounds(declared: ValueType) -> tuple[float, float]:
+def _bounds(declared: ValueType, plain: bool) -> tuple[float, float]:
     whole = declared.type in _INTEGER_RANGES
     lowest, highest = _INTEGER_RANGES.get(declared.type, (-math.inf, math.inf))
+    if plain and declared.type == "int":
+        lowest, highest = _PLAIN_INTEGERS
     low = None if declared.min is None else parse_number(declared.min, whole=whole)
     high = None if declared.max is None else parse_number(declared.max, whole=whole)
     if low is None:

@@ -4,6 +4,7 @@ A row is one call (the function's number, then its inputs) or one reply. An inte
 is one byte, so that millions of rows stay small and are compared as plain bytes. Any other value
 is a tag, text and CLOSE. END closes a row and occurs nowhere else. An exception is a whole reply:
 THROWN, then the names of its type and bases with tabs between, a line with its message, and CLOSE.
+A plain value, whatever its type, is one text that holds its JSON.
 """
 
 import re
@@ -11,6 +12,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import index
 
+from grader.assignment.values import plain_json
+from grader.assignment.values.plain import plain_of, value_of
 from grader.assignment.values.shapes import BadValue, Shape, Signature, Unnamed, Value
 
 END = b"\xff"
@@ -82,6 +85,8 @@ def decode_values(shapes: Iterable[Shape], row: bytes) -> list[Value]:
 
 def _encode(shape: Shape, value: Value) -> bytes:
     kind = shape.kind
+    if shape.plain:
+        return b"\x82%s\xfe" % plain_json.dumps(plain_of(shape, value)).encode()
     if value is None and (kind in ("string", "handle") or shape.declared.nullable):
         return bytes([_NULL])
     if kind == "enum":
@@ -135,6 +140,11 @@ def _take(tokens: Iterator[Value], wanted: type, *, nullable: bool = False) -> V
 
 def _decode(shape: Shape, tokens: Iterator[Value]) -> Value:
     kind, nullable = shape.kind, shape.declared.nullable
+    if shape.plain:
+        try:
+            return value_of(shape, plain_json.loads(_take(tokens, str)))
+        except ValueError:
+            raise BadValue("a value is damaged") from None
     if shape.item is not None:
         length = shape.declared.length
         if shape.carries_length:

@@ -64,11 +64,9 @@ def take_over(source: Path, solutions: Sequence[Path], destination: Path) -> Tak
     starter_headers = {p: files[p] for p in solution if p in files and p not in starter and starter}
     copies = {content for content in given.values() if content.strip()}
     kept = {p: data for p, data in files.items() if p not in solution and data not in copies}
-    for path in solution:
-        if "/" in path and not any(
-            other.startswith(posixpath.dirname(path) + "/") for other in kept
-        ):
-            kept[f"{posixpath.dirname(path)}/{_KEEPS_A_FOLDER}"] = b""
+    for folder in filter(None, map(posixpath.dirname, solution)):
+        if not any(other.startswith(f"{folder}/") for other in kept):
+            kept[f"{folder}/{_KEEPS_A_FOLDER}"] = b""
     name = re.sub(r"[^\w.+-]+", "_", source.resolve().name).lstrip(".-") or "course"
     return TakenOver(CourseFolder(name, kept, solution), starter | starter_headers, remarks)
 

@@ -108,7 +108,7 @@ class Probe:
         ]
         found: dict[str, set[Line]] = {}
         for symbol in graded:
-            found[symbol], names = set(), [symbol.rpartition(".")[2]]
+            found[symbol], names = set(), [symbol, f"{symbol}.__init__"]
             for name in names:
                 for file, own in (each for each in defined if each[1].name == name):
                     found[symbol] |= {(file, n) for n in range(own.first_line, own.last_line + 1)}

@@ -42,6 +42,8 @@ def shapes_in_words(shapes: Sequence[Shape]) -> str:
     shape, declared = shapes[0], shapes[0].declared
     if declared.index_of:
         return f"an index of {declared.index_of}"
+    if shape.kind == "enum" and shape.plain:
+        return f"one of {len(shape.number_of)} words"
     if shape.kind in ("integer", "float"):
         return _span(min(each.minimum for each in shapes), max(each.maximum for each in shapes))
     letters = _characters("".join(each.declared.alphabet or DEFAULT_ALPHABET for each in shapes))
@@ -57,7 +59,7 @@ def shapes_in_words(shapes: Sequence[Shape]) -> str:
         words = f"{{{', '.join(f'{key} {shapes_in_words(of)}' for key, of in members.items())}}}"
     else:
         words = {"string": f"{length} {letters}", "char": letters}.get(shape.kind, "any")
-    return words + " or NULL" * declared.nullable
+    return words + f" or {'None' if shape.plain else 'NULL'}" * declared.nullable
 
 
 def _span(low: float, high: float) -> str:

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from grader.answers.inputs.calls import CallSpace
 from grader.answers.inputs.search import Tried, fewest_covering, search
 from grader.answers.inputs.simpler import in_contract
 from grader.answers.tables import CaseValues
 from grader.assignment.values.drawing import draw_inputs, narrowed
+from grader.assignment.values.notation import same_value
 from grader.assignment.values.rows import Rows
-from grader.assignment.values.shapes import Shape, Value, signature_of
+from grader.assignment.values.shapes import Shape, Signature, Value, signature_of
 from grader.assignment.values.wire import decode_values, encode_call, thrown_in
 from grader.author_tools.proof.measure import same_reply
 from grader.author_tools.proof.probe import Probe, first_caught
@@ -45,6 +46,8 @@ class CallSearch:
         self._probe = probe
         self._function = function
         self._name = name
+        # The inputs that the solution changes, although it also returns something.
+        self.changed: list[str] = []
         self.signature = signature_of(grader.assignment.spec, name)
 
     def cases(self, built: Sequence[CaseValues] | None) -> list[DraftCase]:
@@ -59,6 +62,7 @@ class CallSearch:
         function.inputs = {n: ranges.spelt_out(of, shapes[n]) for n, of in function.inputs.items()}
         if not (sound := self._narrow()):
             return []
+        self.changed = _changed_beside_a_result(self.signature, sound)
         examples = examples_among(sound)
         edges = self._edges(examples) if self._probe.solution else []
         drawn = {n: of for n, of in function.inputs.items() if n != "stdin"}
@@ -142,7 +146,7 @@ class CallSearch:
         within = self._search(function.inputs, CALLS_WITHIN)
         known = {block for each in within for block in each.trace.blocks}
         beyond = []
-        if not function.has_conditions:
+        if function.throws or not function.has_conditions:
             found = {c for each in within for c in each.trace.constants}
             shapes, listed = self.signature.inputs, [*constants, *sorted(found, key=repr)]
             opened = {
@@ -173,13 +177,19 @@ class CallSearch:
             catches = partial(self._differ, mutant)
             if not first_caught([*chosen, *within[:: len(within) // 20 + 1]], catches):
                 chosen += filter(None, [first_caught(within, catches)])
-        further = list(filter(None, self._answers([each.given for each in beyond[:MAX_EDGES]])))
-        for call in further:
+        beyond = [
+            each
+            for each in beyond
+            if not function.has_conditions or thrown_in(cast(bytes, each.trace.answer))
+        ]
+        rows = [each.given for each in beyond[:MAX_EDGES]]
+        further = list(filter(None, self._answers(rows, may_throw=True)))
+        for call in (call for call in further if "throws" not in call.outputs):
             function.inputs = {
                 n: ranges.raised_to(of, call.inputs[n]) if n not in self._sizes else of
                 for n, of in function.inputs.items()
             }
-        edges = filter(None, self._answers([each.given for each in chosen]))
+        edges = filter(None, self._answers([each.given for each in chosen], may_throw=True))
         return [call for call in (*edges, *further) if call not in examples]
 
     @property
@@ -218,13 +228,16 @@ class CallSearch:
         answers = dict(zip(quick, self._answers(quick), strict=True))
         return [(space.values_of(row), answers.get(row)) for row in rows]
 
-    def _answers(self, rows: Sequence[bytes]) -> list[CaseValues | None]:
+    def _answers(self, rows: Sequence[bytes], may_throw: bool = False) -> list[CaseValues | None]:
         """From the reference, and so under the memory tools. None where it is not at ease."""
         outputs, found = self.signature.outputs, list[CaseValues | None]()
         replies = self._reference.answer_calls(rows, independent=True) if rows else []
         for row, reply in zip(rows, replies, strict=True):
             values = None
-            if isinstance(reply, bytes) and not thrown_in(reply):
+            if isinstance(reply, bytes) and (thrown := thrown_in(reply)):
+                is_meant = may_throw and thrown.types[0] in self._function.throws
+                values = {"throws": thrown.types[0]} if is_meant else None
+            elif isinstance(reply, bytes):
                 values = dict(zip(outputs, decode_values(outputs.values(), reply), strict=True))
             is_sound = values is not None and is_finite(values)
             inputs = CallSpace(self.signature).values_of(row)
@@ -249,6 +262,17 @@ class CallSearch:
         generate = {"count": count} | ({"ranges": own} if own else {})
         keys = {"guessed": True, "function": self._name, "generate": generate}
         return DraftCase(f"{self._name}: {title}", weight, keys, visible)
+
+
+def _changed_beside_a_result(signature: Signature, calls: Sequence[CaseValues]) -> list[str]:
+    if not signature.plain or all(repr(call.outputs.get("result")) == "None" for call in calls):
+        return []
+    return [
+        name
+        for name, shape in signature.inputs.items()
+        if name in signature.outputs
+        and not all(same_value(shape, call.inputs[name], call.outputs[name]) for call in calls)
+    ]
 
 
 def _as_ranges(declared: Declared) -> dict[str, Any]:

@@ -44,13 +44,12 @@ def read_request(
 
 
 def create_assignment(folder: Path, request: NewRequest, sandbox: Sandbox) -> DraftAssignment:
-    draft = DraftAssignment(
-        name_for(folder), request.language.plan(request.solutions, request.header, sandbox)
-    )
+    plan = request.language.plan(request.solutions, request.header, request.samples, sandbox)
+    draft = DraftAssignment(name_for(folder), plan)
     runner = DraftRunner(draft, sandbox)
     if draft.plan.functions is None:
         draft_program(draft, runner, request.samples)
-    elif request.samples:
+    elif request.samples and not plan.takes_sample_calls:
         raise UsageError(
             "--samples holds the inputs of a whole program, and this solution is a set of "
             "functions. Leave it out, and type sample calls under `calls` in the assignment."

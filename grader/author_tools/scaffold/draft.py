@@ -53,4 +53,5 @@ class DraftAssignment:
 
 
 def _called_in(case: DraftCase) -> set[str]:
-    return {call["call"] for call in case.keys.get("calls", ()) if "call" in call}
+    calls = case.keys.get("calls", ())
+    return {call["call"] for call in calls if "call" in call} | case.uses

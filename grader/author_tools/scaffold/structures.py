@@ -17,7 +17,7 @@ def built_calls(searches: Mapping[str, CallSearch]) -> dict[str, list[CaseValues
     found: dict[str, list[CaseValues]] = {}
     for builder in searches.values():
         for label, shape in builder.signature.inputs.items():
-            if shape.kind != "list" or not (states := _states(builder, label)):
+            if shape.kind != "list" or shape.plain or not (states := _states(builder, label)):
                 continue
             for name, search in searches.items():
                 own = search.signature.inputs.get(label)

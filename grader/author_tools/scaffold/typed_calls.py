@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.answers.tables import CaseValues
+from grader.assignment.values.calls import call_text
 from grader.assignment.values.notation import is_unwritten
+from grader.assignment.values.plain import Verbatim
 from grader.assignment.values.shapes import Signature, Unnamed, Value
+from grader.assignment.values.written_calls import read_literal
 
 EXAMPLES = 4
 
@@ -26,6 +29,8 @@ def examples_among(calls: Sequence[CaseValues]) -> list[CaseValues]:
 
 def typed(signature: Signature, call: CaseValues) -> dict[str, Any]:
     """With the outputs that can be pinned."""
+    if signature.plain:
+        return _written(signature, call)
 
     def shortest(values: dict[str, Value], names: int) -> Value:
         first = next(iter(values.values()))
@@ -41,6 +46,15 @@ def typed(signature: Signature, call: CaseValues) -> dict[str, Any]:
     }
     expect = {"expect": shortest(pinned, len(call.outputs))} if pinned else {}
     return {"with": shortest(call.inputs, len(call.inputs))} | expect
+
+
+def _written(signature: Signature, call: CaseValues) -> dict[str, Any]:
+    found = {"with": call_text(signature, list(call.inputs.values()), most=10**6)}
+    name, value = next(iter(call.outputs.items()))
+    if name == "throws":
+        return found | {"throws": value}
+    is_literal = isinstance(value, Verbatim) and read_literal(repr(value)) == value.plain
+    return found | ({"expect": repr(value)} if is_literal and name == "result" else {})
 
 
 def _rounded(value: Value) -> Value:
@@ -70,6 +84,8 @@ def is_typable(value: Value) -> bool:
 
 
 def _leaves(value: Value) -> list[Value]:
+    if isinstance(value, Verbatim):
+        return _leaves(value.plain)
     if not isinstance(value, dict | list | tuple):
         return [value]
     return [

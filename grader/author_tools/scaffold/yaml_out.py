@@ -42,8 +42,7 @@ def as_type(declared: Mapping[str, Any]) -> dict[str, Any]:
     """Lets a type without other keys be written as its bare name."""
     marked = {key: value for key, value in declared.items() if (key, value) != ("min_length", 0)}
     marked["type"] = _TypeName(declared["type"])
-    if "of" in declared:
-        marked["of"] = as_type(declared["of"])
+    marked |= {key: as_type(declared[key]) for key in ("of", "keys") if key in declared}
     if "fields" in declared:
         marked["fields"] = {name: as_type(member) for name, member in declared["fields"].items()}
     return marked

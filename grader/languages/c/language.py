@@ -55,7 +55,11 @@ class CLanguage:
         return check_rule(rule, sources)
 
     def plan(
-        self, solutions: Sequence[Path], header: Path | None, sandbox: Sandbox
+        self,
+        solutions: Sequence[Path],
+        header: Path | None,
+        samples: Mapping[str, bytes],
+        sandbox: Sandbox,
     ) -> "SolutionPlan":
         from grader.languages.c.scaffold.plan import plan_of
 

@@ -131,6 +131,12 @@ class CRunnable:
         tracer = CTracer(self._build, self._run, with_lines=with_lines)
         return tracer if tracer.built else None
 
+    def editable(self) -> None:
+        return None
+
+    def snippet(self, calls: Sequence[str], expected: str) -> None:
+        return None
+
     def explain_calls(self, rows: bytes) -> tuple[Finding, ...]:
         return self.memory.explain_calls(rows)
 

@@ -45,14 +45,18 @@ class PythonLanguage:
         return check_rule(rule, sources)
 
     def plan(
-        self, solutions: Sequence[Path], header: Path | None, sandbox: Sandbox
+        self,
+        solutions: Sequence[Path],
+        header: Path | None,
+        samples: Mapping[str, bytes],
+        sandbox: Sandbox,
     ) -> "SolutionPlan":
         from grader.languages.python.scaffold.plan import plan_of
 
-        return plan_of(solutions, header, sandbox)
+        return plan_of(solutions, header, samples)
 
     def mutants(self, name: str, text: str, *, spare_main: bool = False) -> list[Mutant]:
-        from grader.languages.python.mutants import mutants_of
+        from grader.languages.python.edits import mutants_of
 
         return mutants_of(name, text, spare_main=spare_main)
 

@@ -1,6 +1,7 @@
 """Starting the interpreter on one of the modules of `runtime/`."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import cache
 
@@ -13,6 +14,8 @@ RUNTIME = "grader.languages.python.runtime"
 START_SECONDS = 0.25
 INTERPRETER_MEMORY_MB = 30
 _FOLDER = ".grader"
+# Tests that were written for Gradescope look there for what is in the working folder here.
+_ON_GRADESCOPE = re.compile(rb"/autograder/(?:submission|source)\b")
 _VARIABLES = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -33,10 +36,13 @@ def launch_of(
     """
     start = f"{_FOLDER}/start.py"
     return Launch(
-        argv=(environment.interpreter, "-S", "-B", start, *arguments),
+        argv=(environment.interpreter, "-S", "-B", "-u", start, *arguments),
         files={
             **{name: text.encode() for name, text in sources.items()},
-            **provided_files(environment.assignment),
+            **{
+                name: _ON_GRADESCOPE.sub(b".", data) if name.endswith(".py") else data
+                for name, data in provided_files(environment.assignment).items()
+            },
             **_runtime_files(module),
             start: f"from {module} import main\nmain()\n".encode(),
         },

@@ -51,9 +51,9 @@ def _install(requirements: Sequence[str], interpreter: Interpreter, folder: Path
         built: set[str] = set()
         while True:
             installed = run(
-                *("-c", _PIP_AS_ANOTHER_PYTHON, version, pip, "install", *_QUIET),
-                *("--no-compile", "--no-user", "--only-binary=:all:", "--find-links", wheels),
-                *("--target", folder, "--python-version", version, *_platforms(interpreter)),
+                *("-c", _PIP_AS_ANOTHER_PYTHON, version, str(pip), "install", *_QUIET),
+                *("--no-compile", "--no-user", "--only-binary=:all:", "--find-links", str(wheels)),
+                *("--target", str(folder), "--python-version", version, *_platforms(interpreter)),
                 *requirements,
             )
             if installed.returncode == 0:

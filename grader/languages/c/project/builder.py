@@ -138,6 +138,9 @@ class ProjectRunnable:
     def editable(self) -> None:
         return None
 
+    def snippet(self, calls: Sequence[str], expected: str) -> None:
+        return None
+
     def explain_calls(self, rows: bytes) -> tuple[Finding, ...]:
         return ()
 

@@ -38,7 +38,8 @@ class FoundBuild:
     def keys(self) -> dict[str, Any]:
         """The `build` of an assignment."""
         links = self.programs.values()
-        languages = {each.language for link in links for each in (link, *link.units)}
+        languages = {link.language for link in links}
+        languages |= {unit.language for link in links for unit in link.units}
         keys: dict[str, Any] = {"project": self.project.model_dump(exclude_defaults=True)}
         for language in sorted(languages):
             usual = _STAND_INS[language]

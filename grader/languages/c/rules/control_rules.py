@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from grader.assignment.rule_spec import SourceRule
-from grader.languages.c.rules.evidence import RuleEvidence, Sighting
 from grader.languages.c.rules.outline import Function, Mention, Outline
+from grader.languages.rule_evidence import RuleEvidence, Sighting, any_of
 
 
 def find_statement(rule: SourceRule, outline: Outline) -> RuleEvidence:
@@ -17,7 +17,7 @@ def find_statement(rule: SourceRule, outline: Outline) -> RuleEvidence:
 
 
 def find_call(rule: SourceRule, outline: Outline) -> RuleEvidence:
-    evidence = RuleEvidence(f"a call of {_listed(rule.names)}")
+    evidence = RuleEvidence(f"a call of {any_of(rule.names)}")
     variables = _variable_names(outline)
     for use in _uses_in_reach(rule, outline):
         if use.name not in rule.names:
@@ -36,7 +36,7 @@ def find_function(rule: SourceRule, outline: Outline) -> RuleEvidence:
         for function in outline.functions
         if function.name in rule.names
     ]
-    return RuleEvidence(f"a definition of {_listed(rule.names)}", found)
+    return RuleEvidence(f"a definition of {any_of(rule.names)}", found)
 
 
 def find_global_variable(rule: SourceRule, outline: Outline) -> RuleEvidence:
@@ -114,7 +114,3 @@ def _uses_in_reach(rule: SourceRule, outline: Outline) -> list[Mention]:
 def _variable_names(outline: Outline) -> set[str]:
     parameters = [item for function in outline.functions for item in function.parameters]
     return {variable.name for variable in outline.variables + parameters}
-
-
-def _listed(names: tuple[str, ...]) -> str:
-    return " or ".join(f"`{name}`" for name in names)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.assignment.rule_spec import SourceRule, StructShape
-from grader.languages.c.rules.evidence import RuleEvidence, Sighting
 from grader.languages.c.rules.outline import Outline, Struct, Type, Variable
+from grader.languages.rule_evidence import RuleEvidence, Sighting
 
 _ARRAY_TEMPLATES = ("array", "vector", "valarray")
 _POINTER_TEMPLATES = ("unique_ptr", "shared_ptr", "reference_wrapper")

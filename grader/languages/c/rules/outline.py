@@ -4,11 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-
-@dataclass(frozen=True)
-class Place:
-    file: str
-    line: int
+from grader.languages.rule_evidence import Place
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,13 @@ from grader.languages.c.rules.outline import (
     Function,
     Mention,
     Outline,
-    Place,
     Struct,
     Type,
     Variable,
 )
 from grader.languages.c.rules.preprocess import preprocess
 from grader.languages.c.syntax import parse, text_of
+from grader.languages.rule_evidence import Place
 
 _STATEMENTS: dict[str, tuple[Literal["loop", "goto", "switch"], str]] = {
     "for_statement": ("loop", "for"),

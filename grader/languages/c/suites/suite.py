@@ -74,6 +74,9 @@ class CSuite:
             ]
         return tests
 
+    def run_ahead(self, tests: Sequence[str]) -> None:
+        """A test program starts quickly, so nothing is gained."""
+
     def run(self, test: str, limits: Limits, after: Sequence[str] = ()) -> SuiteResult:
         path, name, earlier = self._place(test, after)
         return self._reader(path).result(self._start(path, limits, name, earlier))

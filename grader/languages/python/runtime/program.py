@@ -1,6 +1,5 @@
 """Runs a student's file as `python3 FILE ARGUMENTS` would. Its arguments: LIBRARIES FILE ..."""
 
-# ruff: noqa: PTH120
 from __future__ import annotations
 
 import os
@@ -22,7 +21,8 @@ def main() -> None:
         while frames and frames.tb_frame.f_globals is globals():
             frames = frames.tb_next
         sys.excepthook(type(error), error.with_traceback(frames), frames)
-        sys.exit(1)
+        # Python would exit with 1, which a program may also do on purpose.
+        os.abort()
 
 
 def run_as_main(code: object) -> None:

@@ -1,6 +1,5 @@
 """What a student's code finds around it: its import path, its builtins and its random numbers."""
 
-# ruff: noqa: PTH100, PTH123
 from __future__ import annotations
 
 import os

@@ -1,0 +1,1 @@
+"""Reading an instructor's Python solution, for `grader new --solution`."""
