@@ -141,6 +141,7 @@ class Policies(Record):
     file_names_ignore_case: bool = about(
         "Whether input files and headers are found under any letter case, as on Windows.", False
     )
+    locate: bool = about("Whether feedback looks for the lines that cause a failure.", True)
     late_days_allowed: int | None = about(
         "Late days of a student whose roster row gives no balance.", None, ge=0
     )

@@ -59,8 +59,12 @@ class Grader:
         *,
         strict: bool = False,
         builds: BuildPolicy = "discard",
+        locate: bool = True,
     ) -> None:
-        """With `strict`, a mistake in the assignment's feedback raises instead of being noted."""
+        """With `strict`, a mistake in the assignment's feedback raises instead of being noted.
+
+        Without `locate`, no suspect lines are looked for.
+        """
         spec = assignment.spec
         if spec.reference.answers and seed not in (None, spec.seed):
             raise UsageError("A student kit holds the answers for one seed only. Leave out --seed.")
@@ -78,6 +82,7 @@ class Grader:
         # Score with this one: each test of a suite is a case in it.
         self.assignment = assignment
         self._builds = builds
+        self.locates = locate and spec.policies.locate and os.environ.get("GRADER_LOCATE") != "0"
         self.modules = Modules(assignment)
         self._strict = strict or bool(os.environ.get("GRADER_DEBUG"))
 
