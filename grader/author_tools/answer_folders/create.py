@@ -11,7 +11,7 @@ from grader.assignment.loader import SPEC_FILE, load_assignment
 from grader.assignment.spec import LimitsSpec
 from grader.assignment.suffixes import is_header
 from grader.author_tools.answer_folders.kattis import is_problem, problem_plan
-from grader.author_tools.answer_folders.plan import Plan, course_plan, read_file
+from grader.author_tools.answer_folders.plan import AnswerLayout, course_plan, read_file
 from grader.author_tools.new_folder import name_for, refuse_to_overwrite, write_all
 from grader.author_tools.scaffold.yaml_out import block
 from grader.basics.storage import write_atomically
@@ -75,7 +75,11 @@ def import_answer_files(
 
 
 def _top_keys(
-    folder: Path, source: Path, plan: Plan, solution: Mapping[str, bytes], build: dict[str, Any]
+    folder: Path,
+    source: Path,
+    plan: AnswerLayout,
+    solution: Mapping[str, bytes],
+    build: dict[str, Any],
 ) -> dict[str, Any]:
     if not build:
         raise UsageError("No file of --solution is a program's source. Name the file with `main`.")
@@ -92,7 +96,7 @@ def _top_keys(
 
 
 def _prove(
-    scratch: Path, plan: Plan, top: Mapping[str, Any], sandbox: Sandbox
+    scratch: Path, plan: AnswerLayout, top: Mapping[str, Any], sandbox: Sandbox
 ) -> tuple[Grader, str]:
     """The first way of matching under which the solution passes, and its YAML."""
 
@@ -131,7 +135,7 @@ def _prove(
     )
 
 
-def _checks(grader: Grader, plan: Plan) -> Iterator[str]:
+def _checks(grader: Grader, plan: AnswerLayout) -> Iterator[str]:
     """What was seen to work, and what was not."""
     if grader.assignment.spec.reference.solution:
         yield "The solution passes every case."
@@ -157,7 +161,7 @@ def _checks(grader: Grader, plan: Plan) -> Iterator[str]:
         yield f"{agreeing} of {count_of(len(programs), 'filed submission')} pass or fail as filed."
 
 
-def _yaml(plan: Plan, top: Mapping[str, Any], match: Mapping[str, Any]) -> str:
+def _yaml(plan: AnswerLayout, top: Mapping[str, Any], match: Mapping[str, Any]) -> str:
     keys = {**top, **({"limits": plan.limits} if plan.limits else {})}
     part = {"points": plan.points, "answer_files": [{**entry, **match} for entry in plan.entries]}
     return "\n".join(

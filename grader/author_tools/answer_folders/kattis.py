@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.assignment.answer_files import find_pairs
 from grader.assignment.yaml_text import read_document
-from grader.author_tools.answer_folders.plan import HIDDEN, Plan, read_file
+from grader.author_tools.answer_folders.plan import HIDDEN, AnswerLayout, read_file
 from grader.errors import UsageError
 from grader.languages.program_builds import is_program_source
 
@@ -26,7 +26,7 @@ def is_problem(source: Path) -> bool:
     return (source / PROBLEM_FILE).is_file() and (source / "data").is_dir()
 
 
-def problem_plan(source: Path) -> Plan:
+def problem_plan(source: Path) -> AnswerLayout:
     problem = _settings(source / PROBLEM_FILE)
     kind = f"{problem.get('type')} {problem.get('validation')}"
     if "interactive" in kind or "multi-pass" in kind:
@@ -34,7 +34,7 @@ def problem_plan(source: Path) -> Plan:
             f"{source} is a problem in which a judge's program talks with the submission. Only "
             "scripted conversations can be graded: write them as `dialogue` cases."
         )
-    plan = Plan(contest=True, title=_title(problem.get("name")))
+    plan = AnswerLayout(contest=True, title=_title(problem.get("name")))
     data = source / "data"
     groups = [path for path in sorted(data.glob("secret/*")) if path.is_dir()]
     scores = [_number(_group_settings(group), "accept_score", "max_score") for group in groups]
@@ -84,7 +84,7 @@ def _match(settings: list[Mapping[str, Any]]) -> dict[str, Any]:
     return match | ({} if "case_sensitive" in flags else {"ignore": ["case"]}) | {"exit_status": 0}
 
 
-def _add_limits(plan: Plan, source: Path, given: object) -> None:
+def _add_limits(plan: AnswerLayout, source: Path, given: object) -> None:
     limits = dict(given) if isinstance(given, dict) else {}
     if (path := source / ".timelimit").is_file():
         limits.setdefault("time_limit", read_file(path).decode(errors="replace"))

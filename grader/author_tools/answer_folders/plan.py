@@ -20,7 +20,7 @@ _HIDDEN_FOLDERS = ("hidden", "secret", "private")
 
 
 @dataclass
-class Plan:
+class AnswerLayout:
     """An assignment before its YAML is written."""
 
     files: dict[str, bytes] = field(default_factory=dict)
@@ -58,9 +58,9 @@ def read_file(path: Path) -> bytes:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def course_plan(source: Path, code: bytes) -> Plan:
+def course_plan(source: Path, code: bytes) -> AnswerLayout:
     """`code` is the solution's text, which may name data files."""
-    plan, pairs = Plan(), find_pairs(source)
+    plan, pairs = AnswerLayout(), find_pairs(source)
     hidden = [p for p in pairs if set(p.name.lower().split("/")[:-1]) & {*_HIDDEN_FOLDERS}]
     visible = [pair for pair in pairs if pair not in hidden]
     for to, chosen in (("tests", visible), ("hidden", hidden)):
@@ -84,7 +84,9 @@ def course_plan(source: Path, code: bytes) -> Plan:
     return plan
 
 
-def _add_shared_data(plan: Plan, source: Path, pairs: list[AnswerPair], code: bytes) -> None:
+def _add_shared_data(
+    plan: AnswerLayout, source: Path, pairs: list[AnswerPair], code: bytes
+) -> None:
     """Gives every run the files of the folder that the solution, an argument or an input names."""
     local = {name for pair in pairs for name in pair.data_files}
     inputs = [read_file(source / p.by_role["stdin"])[:1000] for p in pairs if "stdin" in p.by_role]

@@ -12,7 +12,7 @@ from grader.assignment.suffixes import UNIT_SUFFIXES, is_cpp, is_header
 from grader.errors import UsageError
 from grader.languages.c.project.build_files import is_build_file
 from grader.languages.c.project.exploring import FoundBuild, builds_of
-from grader.languages.c.project.plan import Link, Unit
+from grader.languages.c.project.plan import Executable, Unit
 from grader.languages.c.project.source_tree import SourceTree
 from grader.languages.c.select.outline import defines_main
 from grader.languages.c.suites.detection import code_of, framework_of, frameworks_in, switches_in
@@ -38,7 +38,7 @@ def proposals(course: CourseFolder, sandbox: Sandbox) -> Iterator[Proposal]:
 def program_proposal(course: CourseFolder, sandbox: Sandbox) -> Proposal | None:
     """For answer files: the course's build of the program that the solution is part of."""
 
-    def marks_of(link: Link, tree: SourceTree) -> frozenset[str]:
+    def marks_of(link: Executable, tree: SourceTree) -> frozenset[str]:
         holds_tests = any(name in FRAMEWORKS for name in frameworks_in(link, tree).values())
         is_wanted = not all(map(tree.is_shared, link.units)) and not holds_tests
         return frozenset(["program"] if is_wanted else [])

@@ -12,7 +12,7 @@ from grader.languages.c.build.commands import OUT
 from grader.languages.c.build.toolchain import SANITIZER_FLAGS
 from grader.languages.c.listing import CListing
 from grader.languages.c.project.framework_parts import header_of, main_of, without_main
-from grader.languages.c.project.plan import Archive, BuildPlan, Link, Unit
+from grader.languages.c.project.plan import Archive, BuildPlan, Executable, Unit
 from grader.languages.c.project.shared import Memo, SharedBuilds, prove_compiler
 from grader.languages.c.project.source_tree import SourceTree
 from grader.languages.c.select.outline import defines_main
@@ -33,7 +33,7 @@ _ENVIRONMENT = {"LC_ALL": "C"}
 
 
 @dataclass(frozen=True)
-class Step:
+class StepResult:
     """What one command made, or None, and what it said."""
 
     product: bytes | None
@@ -70,14 +70,16 @@ class ProjectBuild:
     def tree(self) -> SourceTree:
         return SourceTree({**self.shared.files, **self.plan.generated}, self._submitted)
 
-    def units_of(self, link: Link) -> list[Unit]:
+    def units_of(self, link: Executable) -> list[Unit]:
         return [part for unit in link.units for part in self._parts(unit)]
 
-    def compiled(self, unit: Unit, *, sanitized: bool = False, as_test: bool = False) -> Step:
+    def compiled(self, unit: Unit, *, sanitized: bool = False, as_test: bool = False) -> StepResult:
         """`as_test` is for a test program, in which a `main` that a student left in is not run."""
         if self.tree.is_shared(unit):
             argv = self.compiling(unit, "-w")
-            return Step(self.shared.make(argv, self._files_of(unit), f"The course's {unit.source}"))
+            return StepResult(
+                self.shared.make(argv, self._files_of(unit), f"The course's {unit.source}")
+            )
         # Tests are slow to compile, and need the sanitizers only for code in a student's header.
         sanitized &= unit.source in self._submitted or self._has_code_in_header(unit)
         hides_main = as_test and unit.source in self.spare_mains
@@ -103,13 +105,13 @@ class ProjectBuild:
 
     def linked(
         self,
-        link: Link,
+        link: Executable,
         objects: Sequence[bytes] = (),
         flags: Sequence[str] = (),
         *,
         sanitized: bool = False,
         as_test: bool = False,
-    ) -> Step:
+    ) -> StepResult:
         """The program with these further objects and flags, or the first step that failed."""
         steps = {
             u: self.compiled(u, sanitized=sanitized, as_test=as_test) for u in self.units_of(link)
@@ -158,7 +160,7 @@ class ProjectBuild:
         supplied = re.compile(r".*\.(o|a|so(\.\d+)*|lds?)")
         return {path: data for path, data in self.tree.files.items() if supplied.fullmatch(path)}
 
-    def _compile(self, unit: Unit, extra: tuple[str, ...]) -> Step:
+    def _compile(self, unit: Unit, extra: tuple[str, ...]) -> StepResult:
         argv, files = self.compiling(unit, *extra), self._files_of(unit)
         lenient = tuple(word for word in argv if word != "-Werror")
         if ready := self._precompiled(unit, extra):
@@ -176,12 +178,12 @@ class ProjectBuild:
         is_own = self.shared.tools.compiler(unit.language).is_own
         return replace(step, warned=is_own and self._step(argv, files).product is None)
 
-    def _step(self, argv: tuple[str, ...], files: Mapping[str, bytes]) -> Step:
+    def _step(self, argv: tuple[str, ...], files: Mapping[str, bytes]) -> StepResult:
         ran = self._make(Command(argv, self._limits, files, b"", _ENVIRONMENT, (OUT,)))
         if ran.succeeded and OUT in ran.files:
-            return Step(ran.files[OUT], ran)
+            return StepResult(ran.files[OUT], ran)
         self._memo.get("proof", lambda: prove_compiler(self.run, self.shared.tools.any_compiler))
-        return Step(None, ran)
+        return StepResult(None, ran)
 
     def _archive(self, members: Sequence[bytes]) -> bytes:
         files = {f"{number}.o": content for number, content in enumerate(members)}

@@ -14,7 +14,7 @@ from grader.basics.text import clip
 from grader.errors import AssignmentError
 from grader.languages.c.build.diagnostics import MAX_OUTPUT_CHARACTERS, diagnostics_of, output_of
 from grader.languages.c.build.symbols import read_symbols
-from grader.languages.c.project.build import ProjectBuild, Step
+from grader.languages.c.project.build import ProjectBuild, StepResult
 from grader.languages.c.project.plan import Unit
 from grader.languages.c.project.shared import SharedBuilds, are_plain_sources
 from grader.languages.c.suites.programs import SuitePrograms, data_files
@@ -164,10 +164,10 @@ class ProjectRunnable:
         return sorted(units, key=lambda pair: pair[0].source not in self.listing.sources)
 
     @once
-    def _linked_program(self) -> Step:
+    def _linked_program(self) -> StepResult:
         return self._build.linked(self._build.plan.programs[f"{self._program}"])
 
-    def _report(self, steps: Sequence[tuple[Step, str]]) -> BuildResult:
+    def _report(self, steps: Sequence[tuple[StepResult, str]]) -> BuildResult:
         """Each step comes with its source. Those that failed matter most, and come first."""
         ordered = sorted(steps, key=lambda pair: pair[0].product is not None)
         runs = [self._shown(step.execution, source) for step, source in ordered if step.execution]

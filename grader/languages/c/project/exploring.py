@@ -10,7 +10,7 @@ from grader.assignment.suffixes import UNIT_SUFFIXES
 from grader.assignment.suite_spec import ProjectSpec
 from grader.languages.c.build.identity import identify
 from grader.languages.c.project.build_files import CMAKE_LISTS, MAKEFILES
-from grader.languages.c.project.plan import BuildPlan, Link
+from grader.languages.c.project.plan import BuildPlan, Executable
 from grader.languages.c.project.recording import record_build
 from grader.languages.c.project.source_tree import SourceTree
 from grader.languages.suites import CourseFolder
@@ -30,7 +30,7 @@ class FoundBuild:
     project: ProjectSpec
     plan: BuildPlan
     # The wanted ones, by path. There may be none.
-    programs: Mapping[str, Link]
+    programs: Mapping[str, Executable]
     tree: SourceTree
     run: Run
 
@@ -64,7 +64,7 @@ class FoundBuild:
 
 
 def builds_of(
-    course: CourseFolder, run: Run, marks_of: Callable[[Link, SourceTree], frozenset[str]]
+    course: CourseFolder, run: Run, marks_of: Callable[[Executable, SourceTree], frozenset[str]]
 ) -> Iterator[FoundBuild]:
     """One for each build file, the likeliest first.
 

@@ -48,7 +48,7 @@ class Archive:
 
 
 @dataclass(frozen=True)
-class Link:
+class Executable:
     language: Language
     # In their order: what is built, and as text the flags and the files that the course supplies.
     inputs: tuple[Unit | Archive | str, ...]
@@ -59,12 +59,12 @@ class Link:
         return list(dict.fromkeys(u for each in inner for u in each if isinstance(u, Unit)))
 
 
-Product = Unit | Archive | Link
+Product = Unit | Archive | Executable
 
 
 @dataclass(frozen=True)
 class BuildPlan:
-    programs: Mapping[str, Link]
+    programs: Mapping[str, Executable]
     # Files that the build wrote by other means, such as a parser or a test runner.
     generated: Mapping[str, bytes]
     # All paths at which it left something compiled.
@@ -129,7 +129,7 @@ class PlanReader:
                 inputs += word
         if not only_compiles:
             path = self._path(call, output or "a.out")
-            self._made(call, path, Link(language, _without_repeats(inputs)))
+            self._made(call, path, Executable(language, _without_repeats(inputs)))
             return
         for unit in (each for each in inputs if isinstance(each, Unit)):
             stem = posixpath.splitext(posixpath.basename(unit.source))[0]
@@ -138,7 +138,7 @@ class PlanReader:
     def _linked(self, name: str) -> list[Unit | Archive | str]:
         """A shared library of the course's own becomes part of the program."""
         product = self.products.get(name, name)
-        if isinstance(product, Link):
+        if isinstance(product, Executable):
             return [each for each in product.inputs if each != "-shared"]
         return [product]
 

@@ -11,7 +11,7 @@ from grader.assignment.suite_spec import ProjectSpec
 from grader.basics.text import clip, printable
 from grader.errors import SandboxError
 from grader.languages.c.project.build_files import is_build_file
-from grader.languages.c.project.plan import BuildPlan, Call, Link, PlanReader
+from grader.languages.c.project.plan import BuildPlan, Call, Executable, PlanReader
 from grader.sandbox.protocol import Command, Limits, Run
 
 MAX_OUTPUT_CHARACTERS = 3000
@@ -71,7 +71,9 @@ def record_build(
     programs = {
         path: link
         for path, link in products.items()
-        if isinstance(link, Link) and "-shared" not in link.inputs and not path.startswith("/")
+        if isinstance(link, Executable)
+        and "-shared" not in link.inputs
+        and not path.startswith("/")
     }
     return BuildPlan(programs, generated, frozenset(products), reader.compilers, said)
 

@@ -16,7 +16,7 @@ _ENVIRONMENT = {"CK_DEFAULT_TIMEOUT": "0", "CK_TIMEOUT_MULTIPLIER": "0", "NO_COL
 
 
 @dataclass(frozen=True)
-class Record:
+class AdapterMessage:
     kind: str
     text: str
     number: int
@@ -35,9 +35,9 @@ class Record:
 @dataclass(frozen=True)
 class ProgramRun:
     execution: Execution
-    records: Sequence[Record]
+    records: Sequence[AdapterMessage]
 
-    def of_kind(self, kind: str) -> list[Record]:
+    def of_kind(self, kind: str) -> list[AdapterMessage]:
         return [record for record in self.records if record.kind == kind]
 
     @property
@@ -73,7 +73,7 @@ def run_program(
     fields = execution.files.get(REPORT, b"").decode(errors="replace").split("\0")
     rows = zip(*[iter(fields)] * _FIELDS, strict=False)
     records = [
-        Record(kind, text, int(number), name, tags, signature == token)
+        AdapterMessage(kind, text, int(number), name, tags, signature == token)
         for signature, kind, text, number, name, tags in rows
         if number.removeprefix("-").isdecimal() and len(number) < 20
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from grader.languages.c.lexer import blanked
-from grader.languages.c.project.plan import Link, Unit
+from grader.languages.c.project.plan import Executable, Unit
 from grader.languages.c.project.source_tree import SourceTree, included_names
 from grader.languages.c.select.outline import defines_main
 from grader.languages.c.suites.frameworks import FRAMEWORKS, Framework
@@ -38,7 +38,7 @@ def framework_of(unit: Unit, tree: SourceTree) -> str | None:
     return "tap" if _WRITES_TAP.search(code) else "plain"
 
 
-def frameworks_in(link: Link, tree: SourceTree) -> dict[str, str]:
+def frameworks_in(link: Executable, tree: SourceTree) -> dict[str, str]:
     """By source. Empty for a program that holds nothing of the student's."""
     if all(map(tree.is_shared, link.units)):
         return {}

@@ -10,8 +10,8 @@ from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
 from grader.basics.lazy import once
 from grader.errors import AssignmentError, SandboxError
 from grader.languages.c.build.commands import OUT
-from grader.languages.c.project.build import ProjectBuild, Step
-from grader.languages.c.project.plan import Link, Unit
+from grader.languages.c.project.build import ProjectBuild, StepResult
+from grader.languages.c.project.plan import Executable, Unit
 from grader.languages.c.project.shared import Memo
 from grader.languages.c.project.source_tree import SourceTree, included_names
 from grader.languages.c.suites.frameworks import FRAMEWORKS, NO_FRAMEWORK
@@ -33,7 +33,7 @@ class SuitePrograms:
         self._memo = Memo()
 
     @property
-    def links(self) -> list[Step]:
+    def links(self) -> list[StepResult]:
         return [self.program(name) for name in self.suite.files]
 
     @once
@@ -44,7 +44,7 @@ class SuitePrograms:
         names = self.suite.files if self.has_sanitizers else ()
         return [partial(self.program, name, sanitized=True) for name in names]
 
-    def program(self, name: str, *, sanitized: bool = False) -> Step:
+    def program(self, name: str, *, sanitized: bool = False) -> StepResult:
         return self._memo.get((name, sanitized), lambda: self._link(name, sanitized))
 
     @once
@@ -61,7 +61,7 @@ class SuitePrograms:
                 files[name] = made
         return files
 
-    def _link(self, name: str, sanitized: bool) -> Step:
+    def _link(self, name: str, sanitized: bool) -> StepResult:
         build = self.build
         link = build.plan.programs[name]
         if build.shared.tools.any_compiler.for_macos:
@@ -83,7 +83,7 @@ class SuitePrograms:
         argv = (compiler, "-x", "c", "-std=gnu11", "-O1", "-w", "-c", name, "-o", OUT)
         return self.build.shared.make(argv, _read(name, "adapter.h"), f"grader's {name}")
 
-    def _adapter(self, link: Link) -> bytes:
+    def _adapter(self, link: Executable) -> bytes:
         """It is compiled as the tests are, so that it meets the same header and settings."""
         build, framework = self.build, self.framework
         unit, header = self._framework_header(link)
@@ -102,7 +102,7 @@ class SuitePrograms:
         argv = build.compiling(adapter, "-w", *(("-std=gnu11",) if is_c else ()))
         return build.shared.make(argv, read, f"The adapter for this version of {framework.title}")
 
-    def _framework_header(self, link: Link) -> tuple[Unit, str]:
+    def _framework_header(self, link: Executable) -> tuple[Unit, str]:
         tree = self.build.tree
         # The tests come before the framework's own sources, which include its inner headers.
         for unit in sorted(link.units, key=tree.is_shared):

@@ -9,7 +9,7 @@ from grader.basics.text import clip, printable
 from grader.languages.c.build.symbols import Frame, locate
 from grader.languages.c.lexer import COMMENTS_AND_LITERALS, blanked
 from grader.languages.c.project.build import ProjectBuild
-from grader.languages.c.suites.channel import ProgramRun, Record
+from grader.languages.c.suites.channel import AdapterMessage, ProgramRun
 from grader.languages.c.suites.frameworks import Framework
 from grader.languages.endings import describe_run
 from grader.languages.suites import FailedCheck, SuiteResult
@@ -52,7 +52,7 @@ class RunReader:
             cpu_seconds=execution.cpu_seconds,
         )
 
-    def own_lines(self, records: Sequence[Record], finding: Finding) -> tuple[Finding, ...]:
+    def own_lines(self, records: Sequence[AdapterMessage], finding: Finding) -> tuple[Finding, ...]:
         """The finding at the innermost line of the student's in each of these stacks."""
         listing = self._build.listing
         unknown = {at for record in records for at in record.addresses} - self._frames.keys()
