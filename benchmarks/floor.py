@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.timing import BenchmarkError
-from grader.sandbox.protocol import Command, Execution, Sandbox, Session
+from grader.sandbox.protocol import Command, Execution, Sandbox, Session, Supply
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class Step:
 class RecordingSandbox:
     """Passes all on to a real sandbox, and keeps what was run."""
 
-    def __init__(self, real: Sandbox) -> None:
+    def __init__(self, real: Sandbox, steps: list[Step] | None = None) -> None:
         self._real = real
-        self.steps: list[Step] = []
+        self.steps = [] if steps is None else steps
 
     @property
     def name(self) -> str:
@@ -36,6 +36,13 @@ class RecordingSandbox:
 
     def fingerprint(self, tools: Sequence[str]) -> str:
         return self._real.fingerprint(tools)
+
+    def with_packages(self, packages: Sequence[str]) -> "RecordingSandbox":
+        return RecordingSandbox(self._real.with_packages(packages), self.steps)
+
+    def with_supply(self, supply: Supply) -> "tuple[RecordingSandbox, str]":
+        supplied, folder = self._real.with_supply(supply)
+        return RecordingSandbox(supplied, self.steps), folder
 
     @contextmanager
     def session(self) -> Iterator[Session]:

@@ -10,9 +10,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from grader.basics.storage import write_atomically
 from grader.batch.store import OutcomeStore, pack, unpack
-from grader.engine.revision import Plan, Revision
+from grader.engine.revision import Edition, Revision
 
-_PLANS = TypeAdapter(Plan)
+_EDITIONS = TypeAdapter(Edition)
 
 
 @dataclass(frozen=True)
@@ -28,18 +28,20 @@ class EarlierRun:
                 store.write(key, pack(outcome))
 
 
-def record_plan(outcomes: Path, fingerprint: str, plan: Plan) -> None:
-    write_atomically(outcomes.with_name("plans") / fingerprint, _PLANS.dump_json(plan))
+def record_edition(outcomes: Path, fingerprint: str, edition: Edition) -> None:
+    write_atomically(outcomes.with_name("editions") / fingerprint, _EDITIONS.dump_json(edition))
 
 
-def earlier_run(outcomes: Path, plan: Plan, keys: Iterable[str]) -> EarlierRun | None:
-    """The latest run of a comparable plan that has an outcome for any of these submissions."""
+def earlier_run(outcomes: Path, edition: Edition, keys: Iterable[str]) -> EarlierRun | None:
+    """The latest run of a comparable edition that has an outcome for any of these submissions."""
     keys = list(keys)
-    plans = sorted(outcomes.with_name("plans").glob("*"), key=lambda path: -path.stat().st_mtime)
-    for path in plans if keys else ():
-        # A plan that cannot be read only costs a full run.
+    editions = sorted(
+        outcomes.with_name("editions").glob("*"), key=lambda path: -path.stat().st_mtime
+    )
+    for path in editions if keys else ():
+        # An edition that cannot be read only costs a full run.
         with suppress(OSError, ValidationError):
-            revision = Revision(_PLANS.validate_json(path.read_bytes()), plan)
+            revision = Revision(_EDITIONS.validate_json(path.read_bytes()), edition)
             store = OutcomeStore(outcomes, path.name)
             if revision.is_comparable and (held := list(filter(store.holds, keys))):
                 return EarlierRun(revision, {key: store.read(key) for key in held})
@@ -50,5 +52,5 @@ def forget_older_runs(outcomes: Path, fingerprint: str) -> None:
     """Keep this run's outcomes and those of the one before, to which an undone edit returns."""
     others = [path for path in outcomes.glob("*") if path.name != fingerprint]
     for path in sorted(others, key=lambda path: path.stat().st_mtime)[:-1]:
-        outcomes.with_name("plans").joinpath(path.name).unlink(missing_ok=True)
+        outcomes.with_name("editions").joinpath(path.name).unlink(missing_ok=True)
         shutil.rmtree(path, ignore_errors=True)

@@ -14,7 +14,7 @@ from grader.batch.class_list import ClassList, read_class
 from grader.batch.cluster_pool import ClusterPool
 from grader.batch.command import BatchCommand, remember_command
 from grader.batch.dashboard import dashboard_html
-from grader.batch.earlier import EarlierRun, earlier_run, forget_older_runs, record_plan
+from grader.batch.earlier import EarlierRun, earlier_run, forget_older_runs, record_edition
 from grader.batch.examination import examine_all
 from grader.batch.examiner import Examiner, WorkerSettings
 from grader.batch.folder import BatchFolder, claim_folder
@@ -107,9 +107,9 @@ class _Run:
             for digest, submission in distinct.items()
             if not (self._options.use_cache and self._store.holds(digest))
         }
-        outcomes, plan = self._folder.outcomes, self._grader.plan
-        earlier = earlier_run(outcomes, plan, wanted) if self._options.use_cache else None
-        record_plan(outcomes, self._grader.fingerprint, plan)
+        outcomes, edition = self._folder.outcomes, self._grader.edition
+        earlier = earlier_run(outcomes, edition, wanted) if self._options.use_cache else None
+        record_edition(outcomes, self._grader.fingerprint, edition)
         if earlier:
             earlier.carry_over(self._store)
             wanted = {key: each for key, each in wanted.items() if not self._store.holds(key)}

@@ -22,7 +22,7 @@ from grader.basics.lazy import once
 from grader.basics.storage import cached, digest
 from grader.basics.text import did_you_mean, printable
 from grader.engine.build_cache import BuildPolicy, cached_builds
-from grader.engine.revision import Plan, Revision, plan_of
+from grader.engine.revision import Edition, Revision, edition_of
 from grader.errors import SandboxError, UsageError
 from grader.judging.context import Context
 from grader.judging.examination import Examination
@@ -97,10 +97,10 @@ class Grader:
         return digest(self._inputs_key, repr(self.toolchain))
 
     @once
-    def plan(self) -> Plan:
+    def edition(self) -> Edition:
         """What a later Grader compares itself with, to carry this one's outcomes over."""
         settings = (self.assignment.settings_digest, str(self.seed), repr(self.toolchain))
-        return plan_of(self.assignment, digest(judging_code_digest(), *settings))
+        return edition_of(self.assignment, digest(judging_code_digest(), *settings))
 
     @once
     def reference(self) -> Reference:

@@ -17,7 +17,7 @@ from grader.records.outcome import Advice, CaseOutcome, Outcome, Verdict
 
 
 @dataclass(frozen=True)
-class PlannedCase:
+class KeyedCase:
     name: str
     # Equal for two cases that judge every submission alike.
     key: str
@@ -35,16 +35,16 @@ class MistakeWording:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Edition:
     """One state of an assignment, in the terms needed to compare it with another."""
 
     # A digest of all but the cases and the wording below. If it differs, nothing carries over.
     settings: str
-    cases: tuple[PlannedCase, ...]
+    cases: tuple[KeyedCase, ...]
     mistakes: tuple[MistakeWording, ...]
 
 
-def plan_of(assignment: Assignment, settings: str) -> Plan:
+def edition_of(assignment: Assignment, settings: str) -> Edition:
     spec = assignment.spec
     contents = {
         case.name: digest(_content(case), *assignment.files_of(case)) for case in spec.cases
@@ -55,14 +55,14 @@ def plan_of(assignment: Assignment, settings: str) -> Plan:
         if (cases := [case for case in spec.cases if case.kind == name])
     }
     twins: Counter[str] = Counter()
-    planned = []
+    keyed = []
     for case in spec.cases:
         needed = [contents[c.name] + of_kind[c.kind] for c in dependencies(case, spec)]
         key = digest(contents[case.name], of_kind[case.kind], *needed)
         twins[key] += 1
         hint = case.rule.hint if case.rule else ""
-        planned.append(
-            PlannedCase(case.name, f"{key}.{twins[key]}", spec.tag_of(case), bool(needed), hint)
+        keyed.append(
+            KeyedCase(case.name, f"{key}.{twins[key]}", spec.tag_of(case), bool(needed), hint)
         )
     mistakes = (
         MistakeWording(
@@ -71,7 +71,7 @@ def plan_of(assignment: Assignment, settings: str) -> Plan:
         for m in spec.mistakes
     )
     # What is built depends on which kinds there are.
-    return Plan(digest(settings, *of_kind), tuple(planned), tuple(mistakes))
+    return Edition(digest(settings, *of_kind), tuple(keyed), tuple(mistakes))
 
 
 def _content(case: CaseSpec) -> str:
@@ -85,9 +85,9 @@ def _content(case: CaseSpec) -> str:
 
 
 class Revision:
-    """The difference between an earlier plan and the current one."""
+    """The difference between an earlier edition and the current one."""
 
-    def __init__(self, earlier: Plan, current: Plan) -> None:
+    def __init__(self, earlier: Edition, current: Edition) -> None:
         self._earlier = earlier
         self._current = current
         before = {case.key: case for case in earlier.cases}

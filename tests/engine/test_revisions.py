@@ -104,7 +104,7 @@ def regraded(before, after, text, earlier=None):
     """The outcome that is carried over, having checked that it is the fresh one."""
     work = submitted(after, text)
     earlier = earlier or before.examine(work, overlap=False)
-    outcome = after.reexamine(work, earlier, Revision(before.plan, after.plan))
+    outcome = after.reexamine(work, earlier, Revision(before.edition, after.edition))
     programs = list(after.sandbox.programs)
     assert repeatable(outcome) == repeatable(after.examine(work, overlap=False))
     after.sandbox.programs[:] = programs
