@@ -17,6 +17,11 @@ TESTS = (
     "tests/source_rules/test_general_rules.py",
     "tests/render/test_html.py",
     "tests/render/test_terminal.py",
+    "tests/intake/test_lms_names.py",
+    "tests/gradebook/test_workbook.py",
+    "tests/gradebook/test_roster.py",
+    "tests/marking/test_access.py",
+    "tests/similarity/test_leads.py",
 )
 
 

@@ -167,7 +167,7 @@ def test_a_lost_tool_is_a_fault_and_not_a_lower_score(poker, tmp_path):
         results = poker.grade(upload(tmp_path, {"poker.c": MODEL_POKER.read_text()}))
     finally:
         poker.run("mv /usr/bin/valgrind.lost /usr/bin/valgrind")
-    assert_not_final(results, "not your fault")
+    assert_not_final(results, "not of the submission")
 
 
 def test_set_up_fails_when_the_model_solution_loses_points(poker, tmp_path):

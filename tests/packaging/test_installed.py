@@ -26,8 +26,9 @@ def succeed(script, cwd, **variables):
 def repository(tmp_path_factory):
     """A repository of the checkout as it is now, with changes that are not yet committed."""
     copy = tmp_path_factory.mktemp("packaging") / "repository"
-    patterns = [line.strip("/") for line in (ROOT / ".gitignore").read_text().split()]
-    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".git", *patterns))
+    ignored = [".git", *(line.strip("/") for line in (ROOT / ".gitignore").read_text().split())]
+    # Only at the top, since the source has a folder called `build`. Git leaves out the rest.
+    shutil.copytree(ROOT, copy, ignore=lambda folder, _: ignored * (folder == str(ROOT)))
     identity = "-c user.name=Tests -c user.email=tests@example.edu"
     succeed(f"git init -q && git add -A && git {identity} commit -qm Snapshot", copy)
     return copy

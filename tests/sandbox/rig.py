@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.sandbox.bubblewrap import PROTECTIONS, BubblewrapSandbox
+from grader.sandbox.bubblewrap import PROTECTIONS, BubblewrapSandbox, _surroundings
 from grader.sandbox.docker.container import PROCESS_LABEL
 from grader.sandbox.docker.discovery import engine_addresses
 from grader.sandbox.docker.engine import find_engine
@@ -71,7 +71,8 @@ def variant_or_skip(name):
         pytest.skip("this variant of the process sandbox needs root")
     if name.startswith("bubblewrap"):
         sandbox = BubblewrapSandbox()
-        sandbox._connect = lambda: connect_variant(sandbox, name, sandbox._launcher, PROTECTIONS)
+        launcher = [sandbox._launcher, *_surroundings(sandbox._mounts)]
+        sandbox._connect = lambda: connect_variant(sandbox, name, launcher, PROTECTIONS)
     else:
         sandbox = ProcessSandbox()
         sandbox._connect = lambda: connect_variant(sandbox, name)
