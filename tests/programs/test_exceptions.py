@@ -53,6 +53,25 @@ def test_a_derived_exception_with_any_message_is_right(tally):
     assert failures(report_on(tally, text, "tally.cpp")) == {}
 
 
+def test_a_type_of_the_courses_own_accepts_its_public_subclasses(tmp_path):
+    folder = write_tally(tmp_path, "throws: std::out_of_range", "throws: tallies::Error")
+    with (folder / "tally.h").open("a") as header:
+        header.write("namespace tallies { struct Error {}; struct Other { int n; }; }\n")
+
+    def throwing(bases):
+        own = f"struct Mid : {bases} {{}};\nstruct E : Mid {{}};\nint Tally::at"
+        text = SOLUTION.replace("int Tally::at", own)
+        return text.replace('std::out_of_range("no such item")', "E()")
+
+    (folder / "tally.cpp").write_text(throwing("tallies::Error"))
+    grader = grader_of(folder)
+    public, private = (
+        failures(report_on(grader, throwing(f"tallies::Other, {how} tallies::Error"), "tally.cpp"))
+        for how in ("virtual", "private")
+    )
+    assert (public, private) == ({}, {"bounds": "wrong_answer"})
+
+
 def test_another_exception_or_none_is_a_wrong_answer(tally):
     text = SOLUTION.replace("std::out_of_range", "std::runtime_error").replace("> 8", "> 99")
     report = report_on(tally, text, "tally.cpp")

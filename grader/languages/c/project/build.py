@@ -139,7 +139,9 @@ class ProjectBuild:
                 files[words[-1]] = content
         linker = self.shared.tools.compiler(link.language)
         flags = (*flags, *linker.fixed_address_flags, *(_SANITIZING if sanitized else ()))
-        argv = (linker.program, *flags, *added, *words, *self.spec.build.link_flags, "-o", OUT)
+        # The adapters call `dlsym`, which an older C library keeps apart.
+        words += [*self.spec.build.link_flags, *(["-ldl"] if as_test else [])]
+        argv = (linker.program, *flags, *added, *words, "-o", OUT)
         return self._step(argv, {**self._libraries, **files})
 
     @once

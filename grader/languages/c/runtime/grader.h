@@ -81,32 +81,40 @@ void grader_put_thrown(const char *description);
 #include <cxxabi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <new>
 #include <stdexcept>
 #include <typeinfo>
 
-/* Replies the exception that is being handled: its type, its standard bases, and its message. */
+/* Appends the names of a type and of its public bases, each after a tab, while they fit. */
+static inline char *grader_name_types(const std::type_info *type, char *at, const char *end) {
+    /* What the Itanium C++ ABI puts behind a class's type_info. Not every library declares it. */
+    struct one_base { void *table, *name; const std::type_info *base; };
+    struct entry { const std::type_info *base; long flags; };
+    struct many_bases { void *table, *name; unsigned flags, count; };
+    const long is_public = 2;
+    if (end - at < 256) return at;
+    char *name = abi::__cxa_demangle(type->name(), NULL, NULL, NULL);
+    at += snprintf(at, 256, "\t%.200s", name ? name : type->name());
+    free(name);
+    const void *layout = type;
+    if (strstr(typeid(*type).name(), "__si_class_type_info"))
+        return grader_name_types(static_cast<const one_base *>(layout)->base, at, end);
+    if (!strstr(typeid(*type).name(), "__vmi_class_type_info")) return at;
+    const many_bases *head = static_cast<const many_bases *>(layout);
+    const entry *bases = static_cast<const entry *>(static_cast<const void *>(head + 1));
+    for (unsigned each = 0; each < head->count; each++)
+        if (bases[each].flags & is_public) at = grader_name_types(bases[each].base, at, end);
+    return at;
+}
+
+/* Replies the exception that is being handled: its type, its bases, and its message. */
 static inline void grader_put_exception(const std::exception *error) {
     const std::type_info *type = abi::__cxa_current_exception_type();
-    char *name = type ? abi::__cxa_demangle(type->name(), NULL, NULL, NULL) : NULL;
-    char text[1024];
-    int size = snprintf(text, sizeof text, "%.200s", name ? name : "an unknown type");
-    free(name);
-#define GRADER_BASE(base) \
-    if (dynamic_cast<const base *>(error)) size += snprintf(text + size, 32, "\t%s", #base)
-    GRADER_BASE(std::out_of_range);
-    GRADER_BASE(std::invalid_argument);
-    GRADER_BASE(std::length_error);
-    GRADER_BASE(std::domain_error);
-    GRADER_BASE(std::logic_error);
-    GRADER_BASE(std::overflow_error);
-    GRADER_BASE(std::underflow_error);
-    GRADER_BASE(std::range_error);
-    GRADER_BASE(std::runtime_error);
-    GRADER_BASE(std::bad_alloc);
-    GRADER_BASE(std::exception);
-#undef GRADER_BASE
-    snprintf(text + size, 256, "\n%.200s", error ? error->what() : "");
+    char names[2048] = "\tan unknown type";
+    char *text = names + 1, *end = text + strlen(text);
+    if (type) end = grader_name_types(type, names, names + sizeof names - 256);
+    snprintf(end, 256, "\n%.200s", error ? error->what() : "");
     grader_put_thrown(text);
 }
 

@@ -81,7 +81,8 @@ class SuitePrograms:
     def _own(self, name: str) -> bytes:
         compiler = self.build.shared.tools.any_compiler.program
         argv = (compiler, "-x", "c", "-std=gnu11", "-O1", "-w", "-c", name, "-o", OUT)
-        return self.build.shared.make(argv, _read(name, "adapter.h"), f"grader's {name}")
+        files = _read(name, "adapter.h", "libc.h")
+        return self.build.shared.make(argv, files, f"grader's {name}")
 
     def _adapter(self, link: Executable) -> bytes:
         """It is compiled as the tests are, so that it meets the same header and settings."""

@@ -12,6 +12,14 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "libc.h"
+
+#define USED(X) \
+    X(open) X(read) X(writev) X(close) X(unlink) X(getpid) X(raise) X(sigaction) \
+    X(snprintf) X(strnlen) X(strcmp) X(strstr) X(strsep) X(getenv) X(setenv) X(realpath) \
+    X(setvbuf) X(fflush)
+LIBC(USED)
+
 enum { MAX_DEPTH = 200, MAX_NAMES = 1 << 14, MAX_CHECKS = 20, MAX_FIELD = 4000, FIELDS = 6 };
 /* The handler itself, and the C library's return from it. */
 enum { HANDLER_FRAMES = 2 };
@@ -28,26 +36,26 @@ static pid_t first_process;
 /* No descriptor is kept, since the code under test may close them all. */
 static void report(const char *kind, const char *a, long number, const char *b, const char *c) {
     char digits[24];
-    snprintf(digits, sizeof digits, "%ld", number);
+    libc.snprintf(digits, sizeof digits, "%ld", number);
     const char *fields[FIELDS] = {token, kind, a ? a : "", digits, b ? b : "", c ? c : ""};
     struct iovec parts[2 * FIELDS];
     for (int at = 0; at < FIELDS; at++) {
-        parts[2 * at] = (struct iovec){(void *)fields[at], strnlen(fields[at], MAX_FIELD)};
+        parts[2 * at] = (struct iovec){(void *)fields[at], libc.strnlen(fields[at], MAX_FIELD)};
         parts[2 * at + 1] = (struct iovec){"", 1};
     }
-    int fd = open(report_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+    int fd = libc.open(report_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
     if (fd < 0) {
         /* The code under test has used up the descriptors. */
-        close(STDIN_FILENO);
-        fd = open(report_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+        libc.close(STDIN_FILENO);
+        fd = libc.open(report_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
     }
-    if (fd >= 0 && writev(fd, parts, 2 * FIELDS)) close(fd);
+    if (fd >= 0 && libc.writev(fd, parts, 2 * FIELDS)) libc.close(fd);
 }
 
 void grader_report_stack(const char *kind, long number, void *const *stack, int depth) {
     char text[MAX_FIELD] = "";
     for (int at = 0, used = 0; at < depth && used < MAX_FIELD - 20; at++)
-        used += snprintf(text + used, 20, "%lx ", (unsigned long)stack[at]);
+        used += libc.snprintf(text + used, 20, "%lx ", (unsigned long)stack[at]);
     report(kind, text, number, "", "");
 }
 
@@ -62,12 +70,12 @@ static void on_crash(int number) {
     /* The others are return addresses, which lie just after their call. */
     if (depth > HANDLER_FRAMES) stack[HANDLER_FRAMES] = (char *)stack[HANDLER_FRAMES] + 1;
     grader_report_stack("crash", number, stack, depth);
-    raise(number);
+    libc.raise(number);
 }
 
 static void on_exit_called(int status, void *unused) {
     (void)unused;
-    report_own_stack(getpid() == first_process ? "exit" : "child exit", status);
+    report_own_stack(libc.getpid() == first_process ? "exit" : "child exit", status);
 }
 
 static void catch_crashes(void) {
@@ -79,29 +87,31 @@ static void catch_crashes(void) {
     sigaltstack(&stack, NULL);
     struct sigaction action = {.sa_handler = on_crash};
     action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
-    for (size_t at = 0; at < sizeof fatal / sizeof *fatal; at++) sigaction(fatal[at], &action, NULL);
+    for (size_t at = 0; at < sizeof fatal / sizeof *fatal; at++)
+        libc.sigaction(fatal[at], &action, NULL);
 }
 
-static const char *next_line(char **rest) { return *rest ? strsep(rest, "\n") : ""; }
+static const char *next_line(char **rest) { return *rest ? libc.strsep(rest, "\n") : ""; }
 
 /* Before any code of the submission's, which therefore finds no request to read. */
 __attribute__((constructor(101))) static void start(void) {
     char root[PATH_MAX], path[PATH_MAX + 32];
-    if (!getenv("GRADER_ROOT") || !realpath(getenv("GRADER_ROOT"), root)) return;
-    setenv("GRADER_ROOT", root, 1);
-    snprintf(report_path, sizeof report_path, "%s/.grader-report", root);
-    snprintf(path, sizeof path, "%s/.grader-request", root);
-    int fd = open(path, O_RDONLY);
-    if (fd >= 0 && read(fd, request, sizeof request - 1) > 0) {
+    look_up_libc();
+    if (!libc.getenv("GRADER_ROOT") || !libc.realpath(libc.getenv("GRADER_ROOT"), root)) return;
+    libc.setenv("GRADER_ROOT", root, 1);
+    libc.snprintf(report_path, sizeof report_path, "%s/.grader-report", root);
+    libc.snprintf(path, sizeof path, "%s/.grader-request", root);
+    int fd = libc.open(path, O_RDONLY);
+    if (fd >= 0 && libc.read(fd, request, sizeof request - 1) > 0) {
         char *rest = request;
         token = next_line(&rest);
         target = next_line(&rest);
         earlier = rest ? rest : "";
         grader_is_listing = !*target;
     }
-    if (fd >= 0) close(fd), unlink(path);
-    first_process = getpid();
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    if (fd >= 0) libc.close(fd), libc.unlink(path);
+    first_process = libc.getpid();
+    libc.setvbuf(stdout, NULL, _IOLBF, 0);
     /* The first call loads a library, which a handler could not do safely. */
     void *unused[1];
     backtrace(unused, 1);
@@ -112,19 +122,22 @@ __attribute__((constructor(101))) static void start(void) {
 const char *grader_target(void) { return target; }
 
 enum grader_role grader_announce(const char *name, const char *file, long line, const char *tags) {
-    static char *seen[MAX_NAMES];
+    /* Hashes, as a copy of each name would need a `malloc`, which may be the student's. */
+    static unsigned long long seen[MAX_NAMES];
     static int count;
+    unsigned long long hash = 14695981039346656037u;
+    for (const char *at = name; *at; at++) hash = (hash ^ (unsigned char)*at) * 1099511628211u;
     int twins = 0;
-    for (int at = 0; at < count; at++) twins += strcmp(seen[at], name) == 0;
-    if (count < MAX_NAMES) seen[count++] = strdup(name);
+    for (int at = 0; at < count; at++) twins += seen[at] == hash;
+    if (count < MAX_NAMES) seen[count++] = hash;
     char id[1024], between_lines[sizeof id + 2];
-    snprintf(id, sizeof id, twins ? "%.1000s (%d)" : "%.1000s", name, twins + 1);
+    libc.snprintf(id, sizeof id, twins ? "%.1000s (%d)" : "%.1000s", name, twins + 1);
     for (char *at = id; *at; at++)
         if (*at == '\n') *at = ' ';
     if (grader_is_listing) report("test", file, line, id, tags);
-    if (strcmp(id, target) == 0) return GRADER_TARGET;
-    snprintf(between_lines, sizeof between_lines, "\n%s\n", id);
-    return strstr(earlier, between_lines) ? GRADER_EARLIER : GRADER_OTHER;
+    if (libc.strcmp(id, target) == 0) return GRADER_TARGET;
+    libc.snprintf(between_lines, sizeof between_lines, "\n%s\n", id);
+    return libc.strstr(earlier, between_lines) ? GRADER_EARLIER : GRADER_OTHER;
 }
 
 void grader_begin(void) {
@@ -148,12 +161,12 @@ void grader_expect_ending(void) { report("expects ending", "", 0, "", ""); }
 
 void grader_finish(const char *verdict) {
     report("verdict", verdict, 0, "", "");
-    fflush(NULL);
+    libc.fflush(NULL);
     _exit(0);
 }
 
 void grader_missing(const char *symbol) {
     report("missing", symbol, 0, "", "");
-    fflush(NULL);
+    libc.fflush(NULL);
     _exit(1);
 }

@@ -10,6 +10,12 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "libc.h"
+
+#define USED(X) \
+    X(mmap) X(qsort) X(bsearch) X(strstr)
+LIBC(USED)
+
 int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t),
                                               void (*)(const volatile void *));
 size_t __asan_get_alloc_stack(void *address, void **stack, size_t size, int *thread);
@@ -29,7 +35,8 @@ static size_t count, pending_count;
 static char in_test, is_off, locked;
 
 static void *mapped(size_t size) {
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const int access = PROT_READ | PROT_WRITE;
+    void *memory = libc.mmap(NULL, size, access, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     is_off |= memory == MAP_FAILED;
     return memory;
 }
@@ -55,6 +62,7 @@ static void record(const volatile void *address, size_t size) {
 static void forget(const volatile void *address) { record(address, 0); }
 
 __attribute__((constructor(101))) static void start(void) {
+    look_up_libc();
     blocks = mapped(SLOTS * sizeof *blocks);
     pending = mapped(SLOTS * sizeof *pending);
     __sanitizer_install_malloc_and_free_hooks(record, forget);
@@ -76,7 +84,8 @@ static void mark_pointers_in(uintptr_t start, size_t size) {
     const uintptr_t lowest = blocks[0].start;
     for (uintptr_t at = (start + 7) & ~(uintptr_t)7; at + sizeof at <= start + size; at += sizeof at) {
         uintptr_t word = *(const volatile uintptr_t *)at;
-        struct block *block = word < lowest ? NULL : bsearch(&word, blocks, count, sizeof *block, holds);
+        if (word < lowest) continue;
+        struct block *block = libc.bsearch(&word, blocks, count, sizeof *block, holds);
         if (block == NULL || block->reached) continue;
         block->reached = 1;
         pending[pending_count++] = block;
@@ -85,7 +94,7 @@ static void mark_pointers_in(uintptr_t start, size_t size) {
 
 static int mark_from_globals(struct dl_phdr_info *object, size_t size, void *unused) {
     (void)size, (void)unused;
-    for (int at = 0; at < object->dlpi_phnum && !strstr(object->dlpi_name, "san."); at++) {
+    for (int at = 0; at < object->dlpi_phnum && !libc.strstr(object->dlpi_name, "san."); at++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[at];
         if (segment->p_type == PT_LOAD && segment->p_flags & PF_W)
             mark_pointers_in(object->dlpi_addr + segment->p_vaddr, segment->p_memsz);
@@ -101,7 +110,7 @@ void grader_report_leaks(void) {
     count = 0;
     for (size_t at = 0; at < SLOTS; at++)
         if (blocks[at].size) blocks[count++] = blocks[at];
-    qsort(blocks, count, sizeof *blocks, by_start);
+    libc.qsort(blocks, count, sizeof *blocks, by_start);
     dl_iterate_phdr(mark_from_globals, NULL);
     uintptr_t top = (uintptr_t)__builtin_frame_address(0), bottom = (uintptr_t)__libc_stack_end;
     if (top < bottom && bottom - top < 64 << 20) mark_pointers_in(top, bottom - top);
