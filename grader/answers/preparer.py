@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from grader.answers.comparing import OutputJudge
+from grader.answers.input_ids import call_id, run_id
 from grader.answers.reference import NoAnswer, Reference, as_answer
 from grader.answers.stated import stated_input, stated_output
 from grader.answers.tables import CallTable, ExpectedRun, Prepared, wording_of
@@ -86,12 +87,20 @@ class Preparer:
         expected = Rows(b"".join((answer + END) * block.count for block, answer in kept))
         if len(inputs.data) > MAX_INPUT_BYTES or len(expected.data) > MAX_ANSWER_BYTES:
             raise self._error(case, "its inputs pass 64 MB or its answers 16 MB; split it")
-        return CallTable.of(inputs, expected, len(typed), independent, self._spec.limits)
+        count = len(typed)
+        if independent and self._spec.retired.inputs:
+            numbered = list(self._signatures.values())
+            used = self._in_use(case, (call_id(numbered, row) for row in inputs))
+            inputs, expected = Rows.of(inputs.pick(used)), Rows.of(expected.pick(used))
+            count = sum(number < count for number in used)
+        return CallTable.of(inputs, expected, count, independent, self._spec.limits)
 
     def runs(self, case: CaseSpec) -> tuple[ExpectedRun, ...]:
         runs = tuple(
             run for owner in (*self._lenders(case), case) for run in self._runs_typed_in(owner)
         )
+        if self._spec.retired.inputs:
+            runs = tuple(runs[n] for n in self._in_use(case, (run_id(r.given) for r in runs)))
         for run in runs:
             if case.facts is not None and run.reading and case.facts not in run.reading.facts:
                 why = run.reading.unreadable.get(case.facts) or (
@@ -105,6 +114,12 @@ class Preparer:
             if absent and not case.checker:
                 raise self._error(case, f'the reference writes no file "{absent[0]}"')
         return runs
+
+    def _in_use(self, case: CaseSpec, ids: Iterator[str]) -> list[int]:
+        used = [number for number, each in enumerate(ids) if each not in self._spec.retired.inputs]
+        if not used:
+            raise self._error(case, "all its inputs are retired; add it to `retired.cases`")
+        return used
 
     def _check_answer(self, case: CaseSpec, run: ExpectedRun) -> None:
         """Refuses an answer that no program could match, or that every one would."""

@@ -1,6 +1,7 @@
 """Finding an assignment, and reading its YAML and every file that the YAML names."""
 
 import posixpath
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,14 +24,20 @@ MAX_FILES = 2000
 _BUILT_FILE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 
-def load_assignment(name_or_folder: str | Path) -> Assignment:
-    spec_path = _locate(str(name_or_folder))
+def load_assignment(
+    name_or_folder: str | Path, *, unsaved: Mapping[Path, bytes] | None = None
+) -> Assignment:
+    """`unsaved` holds, by resolved path, contents to try in place of what is on disk."""
+    spec_path, unsaved = _locate(str(name_or_folder)), unsaved or {}
     folder = spec_path.parent
-    document = read_document(spec_path)
-    _merge_included_files(document, folder)
+    document = read_document(spec_path, unsaved)
+    _merge_included_files(document, folder, unsaved)
     spec = validate(document, AssignmentSpec)
     files: dict[str, bytes] = {}
     for location, name, may_be_folder in named_paths(spec):
+        if unsaved and (path := (folder / name).resolve()) in unsaved:
+            files[name] = unsaved[path]
+            continue
         try:
             files |= _read(folder, name, may_be_folder, whole=location == ("course_files",))
         except AssignmentError as error:
@@ -45,6 +52,14 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
         for part_number, part in enumerate(spec.parts)
         for number, case in enumerate(part.cases)
     }
+    spec = spec.without_retired_cases()
+    # A suite's tests become cases later.
+    for name in spec.retired.cases if spec.suite is None else ():
+        document.complain(("retired", "cases"), f'no case "{name}"{did_you_mean(name, places)}')
+    for case in spec.cases:
+        if case.runs_of and all(other.name != case.runs_of for other in spec.cases):
+            document.complain(("retired", "cases"), f'"{case.name}" needs "{case.runs_of}"')
+    document.raise_errors()
     return Assignment(spec, folder.resolve(), files, places, str(name_or_folder))
 
 
@@ -69,20 +84,25 @@ def _locate(argument: str) -> Path:
     )
 
 
-def _merge_included_files(document: Document, folder: Path) -> None:
+def _merge_included_files(document: Document, folder: Path, unsaved: Mapping[Path, bytes]) -> None:
     if not isinstance(document.data, dict):
         return
     for noun in ("mistake", "pattern"):
-        _merge_lists(document, folder, document.data, (), noun)
+        _merge_lists(document, folder, document.data, (), noun, unsaved)
     parts = document.data.get("parts")
     for number, part in enumerate(parts if isinstance(parts, list) else []):
         if isinstance(part, dict):
-            _merge_lists(document, folder, part, ("parts", number), "case")
+            _merge_lists(document, folder, part, ("parts", number), "case", unsaved)
             expand_answer_files(document, folder, part, ("parts", number))
 
 
 def _merge_lists(
-    document: Document, folder: Path, holder: dict[str, Any], at: Location, noun: str
+    document: Document,
+    folder: Path,
+    holder: dict[str, Any],
+    at: Location,
+    noun: str,
+    unsaved: Mapping[Path, bytes],
 ) -> None:
     """Appends what the files under `NOUN_files` hold to the list under `NOUNs`."""
     names, items = holder.get(f"{noun}_files"), holder.get(f"{noun}s", [])
@@ -96,7 +116,7 @@ def _merge_lists(
         if not path.is_file():
             document.complain((*at, f"{noun}_files", position), _not_found(path, str(name)))
             continue
-        included = read_document(path)
+        included = read_document(path, unsaved)
         document.errors += included.errors
         if not isinstance(included.data, list):
             document.errors.append((path, 1, f'expected a list of {noun}s, each after a "-"'))

@@ -53,6 +53,7 @@ class Assignment:
             exclude={
                 **dict.fromkeys((*_AFTER_THE_VERDICT, "parts", "starter"), True),
                 "policies": _SCORING_POLICIES,
+                "retired": {"cases"},
                 "mistakes": {"__all__": {"says", "hint"}},
             },
         )

@@ -7,6 +7,7 @@ from pydantic import Field
 from grader.assignment.case_spec import CaseSpec, PartSpec
 from grader.assignment.python_spec import PythonSpec
 from grader.assignment.record import Record, about
+from grader.assignment.retired import RetiredSpec, without_cases
 from grader.assignment.rubric_spec import RubricSpec
 from grader.assignment.suite_spec import ProjectSpec, SuiteSpec, specificity
 from grader.assignment.value_spec import FunctionSpec, ValueType
@@ -212,6 +213,7 @@ class AssignmentSpec(Record):
     types: dict[str, ValueType] = about("Named types of inputs and outputs.", {})
     functions: dict[str, FunctionSpec] = about("What the driver can call.", {})
     parts: tuple[PartSpec, ...] = about("The parts, in the order of the report.", min_length=1)
+    retired: RetiredSpec = about("What `grader audit --accept` took out of use.", RetiredSpec())
     mistakes: tuple[Mistake, ...] = about("Known misconceptions.", ())
     patterns: tuple[Pattern, ...] = about("Ways to describe failures that match no mistake.", ())
     mistake_files: tuple[str, ...] = about("YAML files that each hold further mistakes.", ())
@@ -225,6 +227,16 @@ class AssignmentSpec(Record):
     def has_plain_values(self) -> bool:
         """Whether functions are called with no driver, on values that carry their own types."""
         return self.build.python is not None and self.build.driver is None
+
+    def without_retired_cases(self) -> "AssignmentSpec":
+        """Afterwards `retired.cases` holds only the names that no case has."""
+        if not (names := self.retired.cases):
+            return self
+        known = {case.name for case in self.cases}
+        unknown = tuple(name for name in names if name not in known)
+        retired = self.retired.model_copy(update={"cases": unknown})
+        parts = without_cases(self.parts, names)
+        return self.model_copy(update={"parts": parts, "retired": retired})
 
     def is_unconfirmed(self, case: CaseSpec) -> bool:
         return case.guessed and not self.guesses_confirmed

@@ -1,6 +1,7 @@
 """Reading YAML strictly: scalars stay the text that was typed, and every value keeps its line."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import UnionType
@@ -58,12 +59,13 @@ def load_record(path: Path, record_type: type[R]) -> R:
     return record
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path, unsaved: Mapping[Path, bytes] | None = None) -> Document:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise AssignmentError(f"{path}: cannot be read: {error.strerror}") from None
+    content = unsaved.get(path.resolve(), content) if unsaved else content
     if len(content) > MAX_BYTES:
         raise AssignmentError(f"{path}: larger than {MAX_BYTES >> 20} MB; split it")
     text = authors_text(path, content).rstrip("\x1a")

@@ -11,6 +11,7 @@ from grader.answers.answer_book import (
     run_key,
 )
 from grader.assignment.case_spec import CaseSpec, GenerateSpec
+from grader.assignment.retired import RetiredSpec
 from grader.assignment.rubric_spec import RubricSpec
 from grader.assignment.spec import AssignmentSpec, ReferenceSpec
 from grader.assignment.values.shapes import signatures_of
@@ -52,6 +53,7 @@ def _visible_part(spec: AssignmentSpec, seed: int) -> AssignmentSpec:
         "patterns": (),
         "data": (),
         "rubric": RubricSpec(),
+        "retired": RetiredSpec(),
     }
     return spec.model_copy(update=changes | dict.fromkeys(("examples", "generators", "feedback")))
 

@@ -3,9 +3,9 @@
 import os
 import pickle
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -226,6 +226,14 @@ class Grader:
                     outcome, examination, cases, feedback and not first_failure
                 )
         return replace(outcome, seconds=round(time.monotonic() - started, 2))
+
+    @contextmanager
+    def opened(self, submission: Submission) -> Iterator[Context]:
+        """The submission in a sandbox of its own, to be tried on inputs that no case holds."""
+        with self.sandbox.session() as session, self._maker(submission, session.run) as make:
+            build = self.builder.build(submission, session.run, make)
+            judge = OutputJudge(self.assignment.spec, self.modules)
+            yield Context(self.assignment, build, lambda: self.prepared, judge, None)
 
     def _maker(self, submission: Submission, run: Run) -> AbstractContextManager[Run]:
         if self._builds == "discard":

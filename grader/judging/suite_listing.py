@@ -92,7 +92,10 @@ def with_tests_as_cases(assignment: Assignment, builder: Builder) -> Assignment:
                 places[expanded.name] = assignment.places[case.name]
                 cases.append(expanded)
         parts.append(part.model_copy(update={"cases": tuple(cases)}))
-    return replace(assignment, spec=spec.model_copy(update={"parts": tuple(parts)}), places=places)
+    spec = spec.model_copy(update={"parts": tuple(parts)}).without_retired_cases()
+    for name in spec.retired.cases:
+        raise AssignmentError(f'"retired" names no case "{name}"{did_you_mean(name, places)}')
+    return replace(assignment, spec=spec, places=places)
 
 
 def visible_course_files(assignment: Assignment, builder: Builder) -> dict[str, bytes]:
