@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks.one_student import check_rows, first_run_rows, help_rows
 from benchmarks.settings import Settings, why_not
+from benchmarks.suites import suite_rows
 from benchmarks.table import Row, hardware, markdown
 from benchmarks.timing import BenchmarkError
 from benchmarks.whole_class import SCALE_FACTOR, batch_rows, scale_rows
@@ -21,6 +22,7 @@ ROWS: dict[str, Callable[[Settings], Iterator[Row]]] = {
     "help": help_rows,
     "check": check_rows,
     "first-run": first_run_rows,
+    "suites": suite_rows,
     "poker": partial(batch_rows, assignment="poker", docker=False),
     "bridge": partial(batch_rows, assignment="bridge", docker=False),
     "scale": scale_rows,

@@ -36,14 +36,14 @@ class SuiteCases(CaseKind):
 
     def judge(self, cases: Sequence[CaseSpec]) -> Iterator[CaseOutcome]:
         banned = self.context.build.banned_in_program
-        self._runner.expect([case.test for case in cases if case.test and not banned])
+        tests = [case.test for case in cases if case.test is not None]
+        results = self._runner.results(tests, self.context.start)
         for case in cases:
-            assert case.test is not None
             if banned:
                 summary = f"The submission {banned[0].message}."
                 yield CaseOutcome(case.name, Verdict.BANNED, summary, None, banned, (), summary)
                 continue
-            result = self._runner.result(case.test)
+            result = next(results)
             if case.visible and self._hides_tests:
                 # The code under test could read the hidden tests out of its own program.
                 result = replace(result, printed="")

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
 from grader.basics.lazy import once
@@ -29,6 +30,9 @@ _WITHOUT_MAIN = (
 )
 # The course's other objects are built without the type information that this check needs.
 _SANITIZING = (*SANITIZER_FLAGS, "-fno-sanitize=vptr")
+# In the library's templates these take a fifth of the compiler's time, and a null pointer that is
+# followed is caught anyway.
+_LIGHTER_FOR_CPP = "-fno-sanitize=alignment,null,pointer-overflow"
 _ENVIRONMENT = {"LC_ALL": "C"}
 
 
@@ -85,8 +89,8 @@ class ProjectBuild:
         hides_main = as_test and unit.source in self.spare_mains
         extra = (*_LINES, *(_WITHOUT_MAIN if hides_main else ()))
         if sanitized:
-            extra += (*_SANITIZING, "-w")
-        return self._memo.get((unit, extra), lambda: self._compile(unit, extra))
+            extra += (*_SANITIZING, *([_LIGHTER_FOR_CPP] if unit.language == "cpp" else ()), "-w")
+        return self._memo.get((unit, extra), lambda: self._compile_or_recall(unit, extra))
 
     def compiling(self, unit: Unit, *extra: str) -> tuple[str, ...]:
         compiler = self.shared.tools.compiler(unit.language)
@@ -162,26 +166,40 @@ class ProjectBuild:
         supplied = re.compile(r".*\.(o|a|so(\.\d+)*|lds?)")
         return {path: data for path, data in self.tree.files.items() if supplied.fullmatch(path)}
 
-    def _compile(self, unit: Unit, extra: tuple[str, ...]) -> StepResult:
+    def _compile_or_recall(self, unit: Unit, extra: tuple[str, ...]) -> StepResult:
+        """Most students leave a header as the model solution has it, and then tests are alike."""
+        files = self._files_of(unit)
+        own = (path for path in files if path in self._submitted)
+        if unit.source in self._submitted or any(
+            files[path] not in self.shared.model_headers for path in own
+        ):
+            return self._compile(unit, extra, self._make)
+        work = partial(self._compile, unit, extra, self.shared.session.run)
+        argv = self.compiling(unit, *extra)
+        return self.shared.recall(argv, files, work, lambda made: made.product is not None)
+
+    def _compile(self, unit: Unit, extra: tuple[str, ...], make: Run) -> StepResult:
         argv, files = self.compiling(unit, *extra), self._files_of(unit)
         lenient = tuple(word for word in argv if word != "-Werror")
         if ready := self._precompiled(unit, extra):
-            step = self._step((*lenient, "-include", next(iter(ready))), {**files, **ready})
+            step = self._step((*lenient, "-include", next(iter(ready))), {**files, **ready}, make)
             said = step.execution.stderr if step.execution else b""
             # The framework's macros may have got in the way of the student's header.
             places = re.findall(rb"^([^\s:]+):\d+:\d+: error", said, re.MULTILINE)
             in_header = any(self.listing.own_name(each.decode(errors="replace")) for each in places)
             if not in_header and (step.product is None or not said):
                 return step
-        step = self._step(lenient, files)
+        step = self._step(lenient, files, make)
         assert step.execution is not None
         if step.product is None or "-Werror" not in argv or b"warning" not in step.execution.stderr:
             return step
         is_own = self.shared.tools.compiler(unit.language).is_own
-        return replace(step, warned=is_own and self._step(argv, files).product is None)
+        return replace(step, warned=is_own and self._step(argv, files, make).product is None)
 
-    def _step(self, argv: tuple[str, ...], files: Mapping[str, bytes]) -> StepResult:
-        ran = self._make(Command(argv, self._limits, files, b"", _ENVIRONMENT, (OUT,)))
+    def _step(
+        self, argv: tuple[str, ...], files: Mapping[str, bytes], make: Run | None = None
+    ) -> StepResult:
+        ran = (make or self._make)(Command(argv, self._limits, files, b"", _ENVIRONMENT, (OUT,)))
         if ran.succeeded and OUT in ran.files:
             return StepResult(ran.files[OUT], ran)
         self._memo.get("proof", lambda: prove_compiler(self.run, self.shared.tools.any_compiler))

@@ -92,6 +92,10 @@ class ProjectRunnable:
         compiled = self._build.compiled
         # `result` begins with the first, so these begin with the last.
         ahead: list[Preparation] = [partial(compiled, u, as_test=t) for u, t in self._units[:0:-1]]
+        if self._tests and self._tests.has_sanitizers:
+            tested = (unit for unit, as_test in self._units if as_test)
+            own = (unit for unit in tested if unit.source in self.listing.sources)
+            ahead[1:1] = [partial(compiled, unit, sanitized=True, as_test=True) for unit in own]
         return [*ahead, *(self._tests.preparations() if self._tests else ())]
 
     def code_digest(self) -> str | None:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from grader.assignment.model import Assignment
 from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
 from grader.basics.code_digest import folder_digest
-from grader.basics.storage import cached, digest
+from grader.basics.storage import cached, digest, read_cached, trim_cache, write_cached
 from grader.basics.text import clip, printable
 from grader.errors import AssignmentError
 from grader.languages.author_session import AuthorSession
@@ -20,6 +20,7 @@ from grader.languages.c.build.toolchain import Compiler, Tools, programs_needed,
 from grader.languages.c.project.plan import BuildPlan
 from grader.languages.c.project.recording import record_build
 from grader.languages.c.suites.frameworks import BARE_IGNORE
+from grader.languages.source_text import convert_source
 from grader.sandbox.protocol import Command, Limits, Run, Sandbox
 
 MAX_CACHED_OBJECTS = 300
@@ -61,6 +62,13 @@ class SharedBuilds:
         self.tools = Tools(spec, self.session)
         self._name = posixpath.basename(posixpath.normpath(spec.course_files or ""))
         self._memo = Memo()
+        model = assignment.by_base_name(spec.reference.solution)
+        # As a submission's clean copy has them.
+        self.model_headers = frozenset(
+            convert_source(name, content)[0].encode(errors="replace")
+            for name, content in model.items()
+            if name.endswith(HEADER_SUFFIXES)
+        )
 
     def plan(self, submitted: Mapping[str, bytes], run: Run) -> BuildPlan:
         """Only the names of C files matter to it. Any other file of a student's is code to run."""
@@ -105,6 +113,22 @@ class SharedBuilds:
             ("frameworks", MAX_CACHED_HEADERS) if is_large else ("objects", MAX_CACHED_OBJECTS)
         )
         return self._memo.get(key, lambda: cached(kind, key, run_it, keep=keep))
+
+    def recall(
+        self,
+        argv: tuple[str, ...],
+        files: Mapping[str, bytes],
+        work: Callable[[], T],
+        is_good: Callable[[T], bool],
+    ) -> T:
+        """The stored result of work on the author's files alone. Only a good one is stored."""
+        key = self._key(files, folder_digest(Path(__file__).parent), *argv)
+        stored = read_cached("objects", key)
+        result: T = pickle.loads(stored) if stored else work()
+        if not stored and is_good(result):
+            write_cached("objects", key, pickle.dumps(result))
+            trim_cache("objects", max_entries=MAX_CACHED_OBJECTS)
+        return result
 
     def _key(self, files: Mapping[str, bytes], *more: str) -> str:
         contents = (part for item in sorted(files.items()) for part in item)

@@ -55,9 +55,9 @@ class RunReader:
     def own_lines(self, records: Sequence[AdapterMessage], finding: Finding) -> tuple[Finding, ...]:
         """The finding at the innermost line of the student's in each of these stacks."""
         listing = self._build.listing
-        unknown = {at for record in records for at in record.addresses} - self._frames.keys()
-        self._frames |= dict.fromkeys(unknown)
-        self._frames |= locate(self._build.run, self._binary, unknown)
+        unknown = {at for record in records for at in record.addresses} - set(self._frames)
+        # In one step, since other threads read it.
+        self._frames |= dict.fromkeys(unknown) | locate(self._build.run, self._binary, unknown)
         found = []
         for record in records:
             frames = filter(None, map(self._frames.get, record.addresses))

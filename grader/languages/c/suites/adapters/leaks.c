@@ -29,8 +29,10 @@ struct block {
     char in_test, reached;
 };
 
-/* Open-addressed while the test runs, and then sorted. Being mapped, it is no root itself. */
+/* Being mapped, these are no roots themselves. `slots` finds a block by its address: each holds
+ * an index into `blocks` plus one. Pages that a small test never touches cost nothing. */
 static struct block *blocks, **pending;
+static uint32_t *slots;
 static size_t count, pending_count;
 static char in_test, is_off, locked;
 
@@ -43,7 +45,7 @@ static void *mapped(size_t size) {
 
 static size_t slot_of(uintptr_t start) {
     size_t at = (start >> 4) % SLOTS;
-    while (blocks[at].start && blocks[at].start != start) at = (at + 1) % SLOTS;
+    while (slots[at] && blocks[slots[at] - 1].start != start) at = (at + 1) % SLOTS;
     return at;
 }
 
@@ -51,9 +53,9 @@ static size_t slot_of(uintptr_t start) {
 static void record(const volatile void *address, size_t size) {
     while (__atomic_test_and_set(&locked, __ATOMIC_ACQUIRE)) continue;
     if (!is_off) {
-        struct block *slot = &blocks[slot_of((uintptr_t)address)];
-        count += !slot->start;
-        *slot = (struct block){(uintptr_t)address, size, in_test, 0};
+        uint32_t *slot = &slots[slot_of((uintptr_t)address)];
+        if (!*slot) *slot = ++count;
+        blocks[*slot - 1] = (struct block){(uintptr_t)address, size, in_test, 0};
         is_off = count > SLOTS / 2;
     }
     __atomic_clear(&locked, __ATOMIC_RELEASE);
@@ -64,6 +66,7 @@ static void forget(const volatile void *address) { record(address, 0); }
 __attribute__((constructor(101))) static void start(void) {
     look_up_libc();
     blocks = mapped(SLOTS * sizeof *blocks);
+    slots = mapped(SLOTS * sizeof *slots);
     pending = mapped(SLOTS * sizeof *pending);
     __sanitizer_install_malloc_and_free_hooks(record, forget);
 }
@@ -107,8 +110,9 @@ static int mark_from_globals(struct dl_phdr_info *object, size_t size, void *unu
 void grader_report_leaks(void) {
     if (is_off) return;
     is_off = 1;
+    const size_t recorded = count;
     count = 0;
-    for (size_t at = 0; at < SLOTS; at++)
+    for (size_t at = 0; at < recorded; at++)
         if (blocks[at].size) blocks[count++] = blocks[at];
     libc.qsort(blocks, count, sizeof *blocks, by_start);
     dl_iterate_phdr(mark_from_globals, NULL);
