@@ -10,7 +10,7 @@ import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.timing import BenchmarkError
@@ -63,9 +63,13 @@ class _RecordingSession:
         return self.real.protections
 
     def run(self, command: Command) -> Execution:
-        execution = self.real.run(command)
-        self.steps.append(Step(command, execution))
+        alone = replace(command, followed_by=())
+        execution = self.real.run(alone)
+        self.steps.append(Step(alone, execution))
         return execution
+
+    def anticipate(self, command: Command) -> None:
+        """The floor starts nothing early."""
 
 
 def write_script(steps: Sequence[Step], folder: Path) -> Path:

@@ -110,8 +110,11 @@ class ProgramCases(WholeProgramCases):
         self._sleeps: bool | None = None
 
     def judge(self, cases: Sequence[CaseSpec]) -> Iterator[CaseOutcome]:
+        runs = self.context.prepared().runs
+        if cases and not self.refusal(cases[0]):
+            self.program.expect(run.given for case in cases for run in runs[case.name])
         for case in cases:
-            yield self.refusal(case) or self._outcome(case, self.context.prepared().runs[case.name])
+            yield self.refusal(case) or self._outcome(case, runs[case.name])
 
     def _outcome(self, case: CaseSpec, runs: Sequence[ExpectedRun]) -> CaseOutcome:
         trials = [self.try_one(case, run) for run in runs]

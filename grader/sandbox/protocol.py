@@ -51,6 +51,9 @@ class Command:
     collect: tuple[str, ...] = ()
     # Whether standard input stays open after `stdin`, so that a further read waits.
     hold_stdin: bool = False
+    # Commands to run after this one, in order, in the same round trip. A sandbox may run only the
+    # first few, or none, and runs none after one that meets a limit.
+    followed_by: "tuple[Command, ...]" = ()
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ class Execution:
     stderr: bytes
     cpu_seconds: float
     files: Mapping[str, bytes]
+    # Of those commands of `followed_by` that were run.
+    followers: "tuple[Execution, ...]" = ()
 
     @property
     def succeeded(self) -> bool:
@@ -93,6 +98,12 @@ class Session(Protocol):
 
     def run(self, command: Command) -> Execution:
         """Several threads may call this at once. A fault of the machine raises SandboxError."""
+
+    def anticipate(self, command: Command) -> None:
+        """Start a program of our own that is slow to start, and that then waits for its input.
+
+        The first `run` of this command with further files and any stdin takes the process over.
+        """
 
 
 class Sandbox(Protocol):

@@ -5,8 +5,9 @@ import itertools
 import os
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
@@ -59,6 +60,20 @@ class Link(Protocol):
         """Remove all that remains, after `hang_up`."""
 
 
+@dataclass(frozen=True)
+class _Sent:
+    """A command that the supervisor has, and where its reply will arrive."""
+
+    identifier: int
+    command: Command
+    mailbox: SimpleQueue[Execution | SupervisorFault]
+
+    def is_start_of(self, command: Command) -> bool:
+        files = self.command.files
+        has_files = all(command.files.get(name) == content for name, content in files.items())
+        return has_files and replace(command, files=files, stdin=b"") == self.command
+
+
 class SupervisedSession:
     """Sends commands from any number of threads, and hands each its reply."""
 
@@ -70,6 +85,7 @@ class SupervisedSession:
         self._state = threading.Lock()
         self._closing = threading.Lock()
         self._waiting: dict[int, tuple[SimpleQueue[Execution | SupervisorFault], int]] = {}
+        self._standing_by: list[_Sent] = []
         self._fault: SupervisorFault | None = None
         self._released = False
         self._greeted = threading.Event()
@@ -89,22 +105,24 @@ class SupervisedSession:
             raise self._error(self._fault)
 
     def run(self, command: Command) -> Execution:
-        wire.check_command(command)
-        mailbox: SimpleQueue[Execution | SupervisorFault] = SimpleQueue()
-        with self._state:
-            if self._fault:
-                raise self._error(self._fault)
-            identifier = next(self._identifiers)
-            self._waiting[identifier] = (mailbox, command.limits.memory_mb)
-            memory_mb = sum(megabytes for _, megabytes in self._waiting.values())
-        self._send(identifier, command, memory_mb)
+        series = (command, *command.followed_by)
+        for each in series:
+            wire.check_command(each)
+        sent = self._take_over(command) or self._start(command)
+        patience = sum(wire.backstop_seconds(each.limits) for each in series) + SPARE_REPLY_SECONDS
         try:
-            reply = mailbox.get(timeout=wire.backstop_seconds(command.limits) + SPARE_REPLY_SECONDS)
+            reply = sent.mailbox.get(timeout=patience)
         except Empty:
             reply = self._break("it stopped answering")
         if isinstance(reply, SupervisorFault):
             raise self._error(reply)
         return reply
+
+    def anticipate(self, command: Command) -> None:
+        wire.check_command(command)
+        sent = self._start(replace(command, stdin=b"", followed_by=()), stands_by=True)
+        with self._state:
+            self._standing_by.append(sent)
 
     def hang_up(self) -> None:
         self._break(CLOSED)
@@ -117,11 +135,34 @@ class SupervisedSession:
                 self._link.release()
                 self._released = True
 
-    def _send(self, identifier: int, command: Command, memory_mb: int) -> None:
+    def _start(self, command: Command, *, stands_by: bool = False) -> _Sent:
+        own_mb = max(each.limits.memory_mb for each in (command, *command.followed_by))
+        with self._state:
+            if self._fault:
+                raise self._error(self._fault)
+            sent = _Sent(next(self._identifiers), command, SimpleQueue())
+            self._waiting[sent.identifier] = (sent.mailbox, own_mb)
+            all_mb = sum(megabytes for _, megabytes in self._waiting.values())
+        self._send(
+            lambda: self._writer.encode(sent.identifier, command, stands_by=stands_by), all_mb
+        )
+        return sent
+
+    def _take_over(self, command: Command) -> _Sent | None:
+        with self._state:
+            sent = next((each for each in self._standing_by if each.is_start_of(command)), None)
+            if sent is None:
+                return None
+            self._standing_by.remove(sent)
+        files = {n: data for n, data in command.files.items() if n not in sent.command.files}
+        self._send(lambda: wire.encode_delivery(sent.identifier, files, command.stdin), 0)
+        return sent
+
+    def _send(self, encode: Callable[[], list[bytes]], memory_mb: int) -> None:
         with self._sending:
             try:
                 self._link.reserve_memory(memory_mb)
-                for piece in self._writer.encode(identifier, command):
+                for piece in encode():
                     self._link.send(piece)
             except OSError as error:
                 # The reader is about to learn why, and that makes the better message.

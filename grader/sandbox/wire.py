@@ -4,28 +4,34 @@ A number is 8 bytes, little-endian. Bytes and lists start with their length. A s
 that end in NUL. The supervisor first sends its `Protection` flags. After that:
 
     keep     0, size, content: later requests refer to it by its position, counting from 1
-    run      1, size, id, limits, argv, environment, collect, files, stdin, hold_stdin
-    reply    id, ending, status or signal, CPU time, stdout, stderr, files; in any order of ids
+    run      1, size, and for each command of a series: id, limits, argv, environment, collect,
+             files, stdin, hold_stdin, whether it stands by
+    deliver  2, size, id, files, stdin: the rest of a command that stands by
+    reply    id, ending, status or signal, CPU time, stdout, stderr, files, whether the next
+             command of its series follows at once; in any order of ids
 """
 
 import signal
 import struct
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntFlag
 
 from grader.errors import SandboxError
 from grader.sandbox.protocol import Command, Ending, Execution, Limits
 
-KEEP, RUN = 0, 1
+KEEP, RUN, DELIVER = 0, 1, 2
 MICROSECONDS = 1_000_000
 # Sending smaller files again costs less than looking them up.
 SMALLEST_KEPT_BYTES = 16 << 10
 MAX_KEPT_BYTES = 48 << 20
 MAX_FILE_BYTES = 256 << 20
+# A series is cut off once its request is this long.
+MAX_SERIES_BYTES = 4 << 20
 LONGEST_NAME_BYTES = 255
 _ENDINGS = tuple(Ending)
 _NUMBER = struct.Struct("<Q")
+_REPLY_HEAD = struct.Struct("<4Q")
 # A container is Linux even when the harness is not, and macOS numbers signals differently.
 _LINUX_SIGNALS = (
     "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP "
@@ -87,13 +93,26 @@ class RequestWriter:
         self._kept: dict[bytes, int] = {}
         self._kept_bytes = 0
 
-    def encode(self, identifier: int, command: Command) -> list[bytes]:
+    def encode(self, identifier: int, command: Command, *, stands_by: bool = False) -> list[bytes]:
         """Pieces to send in order. Large contents are not copied."""
+        keeps: list[bytes] = []
+        body: list[bytes] = []
+        size = 0
+        for each in (command, *command.followed_by):
+            request = [
+                *self._request(identifier, each, keeps),
+                _numbers(each.hold_stdin, stands_by),
+            ]
+            body += request
+            if (size := size + sum(map(len, request))) > MAX_SERIES_BYTES:
+                break
+        return _join_small([*keeps, _numbers(RUN, size), *body])
+
+    def _request(self, identifier: int, command: Command, keeps: list[bytes]) -> list[bytes]:
         limits = command.limits
         times = (limits.cpu_seconds, limits.idle_seconds, backstop_seconds(limits))
         sizes = (limits.memory_mb << 20, limits.output_bytes, limits.file_bytes, limits.processes)
         environment = {**self._environment, **command.environment}
-        keeps: list[bytes] = []
         body = [
             _numbers(identifier, *(round(time * MICROSECONDS) for time in times), *sizes),
             _strings(command.argv),
@@ -107,8 +126,7 @@ class RequestWriter:
                 body.append(_numbers(reference))
             else:
                 body += [_numbers(0, len(content)), content]
-        body += [_numbers(len(command.stdin)), command.stdin, _numbers(command.hold_stdin)]
-        return _join_small([*keeps, _numbers(RUN, sum(map(len, body))), *body])
+        return [*body, _numbers(len(command.stdin)), command.stdin]
 
     def _reference(self, content: bytes, keeps: list[bytes]) -> int:
         if len(content) < SMALLEST_KEPT_BYTES:
@@ -120,6 +138,14 @@ class RequestWriter:
         return self._kept.get(content, 0)
 
 
+def encode_delivery(identifier: int, files: Mapping[str, bytes], stdin: bytes) -> list[bytes]:
+    body = [_numbers(identifier, len(files))]
+    for name, content in files.items():
+        body += [_string(name), _numbers(0, len(content)), content]
+    body += [_numbers(len(stdin)), stdin]
+    return _join_small([_numbers(DELIVER, sum(map(len, body))), *body])
+
+
 def read_number(read: Read) -> int:
     return int.from_bytes(read(_NUMBER.size), "little")
 
@@ -128,7 +154,21 @@ def read_reply(
     read: Read, signal_names: Mapping[int, str]
 ) -> tuple[int, Execution | SupervisorFault]:
     """`read` returns just as many bytes as it is asked for, or raises."""
-    identifier, ending_number, status, cpu_time = (read_number(read) for _ in range(4))
+    executions = []
+    while True:
+        identifier, reply = _read_one_reply(read, signal_names)
+        goes_on = read_number(read)
+        if isinstance(reply, SupervisorFault):
+            return identifier, reply
+        executions.append(reply)
+        if not goes_on:
+            return identifier, replace(executions[0], followers=tuple(executions[1:]))
+
+
+def _read_one_reply(
+    read: Read, signal_names: Mapping[int, str]
+) -> tuple[int, Execution | SupervisorFault]:
+    identifier, ending_number, status, cpu_time = _REPLY_HEAD.unpack(read(_REPLY_HEAD.size))
     stdout, stderr = _read_bytes(read), _read_bytes(read)
     files = {}
     for _ in range(read_number(read)):

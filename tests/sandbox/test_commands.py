@@ -2,12 +2,13 @@
 
 import itertools
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from grader.sandbox.checkup import Health, check_toolchain
-from grader.sandbox.protocol import Ending, Limits
+from grader.sandbox.protocol import Command, Ending, Limits
 from tests.sandbox.rig import variant_or_skip
 from tests.support import needs
 
@@ -120,3 +121,38 @@ def test_every_tool_works(name):
         checks = check_toolchain(session)
     assert [check for check in checks if check.health is not Health.WORKS] == []
     assert {"valgrind", "Criterion", "clang's sanitizers"} <= {check.name for check in checks}
+
+
+def test_a_series_gives_each_command_a_folder_and_stops_at_a_limit(bench):
+    def shell(script, **more):
+        return Command(("sh", "-c", script), Limits(output_bytes=100), **more)
+
+    followers = (
+        shell("ls; cat; echo b >out", stdin=b"second", collect=("out",)),
+        shell("kill -SEGV $$"),
+        shell("yes"),
+        shell("echo never"),
+    )
+    first = bench.session.run(shell("echo first; touch left", followed_by=followers))
+    second, crash, flood = first.followers
+    assert (first.stdout, second.stdout, second.files) == (b"first\n", b"second", {"out": b"b\n"})
+    assert (crash.signal_name, flood.ending) == ("SIGSEGV", Ending.OUTPUT_LIMIT)
+
+
+def test_a_series_ends_early_when_its_replies_are_large(bench):
+    command = Command(("head", "-c", "400000", "/dev/zero"))
+    first = bench.session.run(replace(command, followed_by=(command,) * 5))
+    assert [run.stdout for run in (first, *first.followers)] == [bytes(400_000)] * 3
+
+
+def test_an_anticipated_command_is_taken_over_once_and_only_by_its_like(bench):
+    script = "ls >/dev/null; read word; cat early $word"
+    start = Command(("sh", "-c", script), Limits(idle_seconds=0.5), {"early": b"one "})
+    bench.session.anticipate(start)
+    whole = replace(start, files={"early": b"one ", "late": b"two"}, stdin=b"late\n")
+    other = replace(whole, files={"early": b"three ", "late": b"four"})
+    runs = [bench.session.run(command) for command in (other, whole, whole)]
+    assert [run.stdout for run in runs] == [b"three four", b"one two", b"one two"]
+    assert not bench.session._standing_by
+    # One that is never taken over must not keep the session from closing.
+    bench.session.anticipate(start)

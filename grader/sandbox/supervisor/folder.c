@@ -82,6 +82,14 @@ void furnish_folder(struct job *job) {
     measure_folder(job->root_fd, ".", &job->given);
 }
 
+void add_files(struct job *job) {
+    for (size_t index = 0; index < job->request->file_count; index++) {
+        place_file(job, job->request->files[index]);
+        job->given.bytes += job->request->files[index].content.size;
+        job->given.entries++;
+    }
+}
+
 static void read_whole(int fd, size_t size, struct bytes *content) {
     *content = (struct bytes){resize(NULL, size), 0};
     for (ssize_t count = 1; count && content->size < size; content->size += (size_t)count)

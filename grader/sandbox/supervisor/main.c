@@ -12,6 +12,14 @@ enum { HIGHEST_INHERITED_FD = 255 };
 static struct session this_session;
 static int lifeline[2];
 
+/* The requests that have a warden, and that we may have more to do for. */
+static struct active {
+    struct request request;
+    pid_t warden;
+    int deliveries; /* -1 unless it stands by */
+    struct active *next;
+} *actives;
+
 static void reset_inherited_state(int kept_fd) {
     for (int fd = STDERR_FILENO + 1; fd <= HIGHEST_INHERITED_FD; fd++)
         if (fd != kept_fd)
@@ -64,10 +72,62 @@ static void open_workspace(struct session *session, const char *parent) {
 #endif
 }
 
-static void reap_wardens(void) {
-    for (int status; waitpid(-1, &status, WNOHANG) > 0;)
-        if (status != 0)
+/* Takes the request over. */
+static void start_warden(const struct session *session, struct request request) {
+    int deliveries[2] = {-1, -1};
+    if (request.stands_by)
+        make_pipe(deliveries);
+    pid_t warden = fork_patiently();
+    if (warden == 0) {
+        close(lifeline[1]);
+        close_once(&deliveries[1]);
+        run_warden(session, &request, deliveries[0]);
+    }
+    close_once(&deliveries[0]);
+    if (!request.stands_by && !request.successors.size) {
+        release_request(&request);
+        return;
+    }
+    struct active *active = resize(NULL, sizeof *active);
+    *active = (struct active){request, warden, deliveries[1], actives};
+    actives = active;
+}
+
+static void retire_warden(const struct session *session, pid_t warden, bool series_goes_on) {
+    struct active **link = &actives;
+    while (*link && (*link)->warden != warden)
+        link = &(*link)->next;
+    if (!*link)
+        return;
+    struct active ended = **link;
+    free(*link);
+    *link = ended.next;
+    close_once(&ended.deliveries);
+    if (series_goes_on) {
+        advance_series(&ended.request);
+        start_warden(session, ended.request);
+    } else {
+        release_request(&ended.request);
+    }
+}
+
+static void reap_wardens(const struct session *session) {
+    int status;
+    for (pid_t warden; (warden = waitpid(-1, &status, WNOHANG)) > 0;) {
+        bool series_goes_on = WIFEXITED(status) && WEXITSTATUS(status) == SERIES_GOES_ON;
+        if (status != 0 && !series_goes_on)
             fail_with("the process that watched a command was killed");
+        retire_warden(session, warden, series_goes_on);
+    }
+}
+
+static void deliver(struct request delivery) {
+    for (struct active *active = actives; active; active = active->next)
+        if (active->request.id == delivery.id && active->deliveries >= 0) {
+            forward_delivery(&delivery, active->deliveries);
+            close_once(&active->deliveries);
+        }
+    release_request(&delivery);
 }
 
 static void serve(const struct session *session) {
@@ -76,17 +136,17 @@ static void serve(const struct session *session) {
         if (poll(events, COUNT_OF(events), -1) < 0)
             continue;
         drain(events[1].fd);
-        reap_wardens();
+        reap_wardens(session);
         if (!events[0].revents)
             continue;
         struct request request;
-        if (!read_request(&request))
+        enum message message = read_request(&request);
+        if (message == END_OF_INPUT)
             return;
-        if (fork_patiently() == 0) {
-            close(lifeline[1]);
-            run_warden(session, &request);
-        }
-        release_request(&request);
+        if (message == DELIVERY)
+            deliver(request);
+        else
+            start_warden(session, request);
     }
 }
 

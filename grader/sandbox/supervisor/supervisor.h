@@ -6,6 +6,9 @@
  *
  * A warden adopts its command's orphans, so no process gets away by changing group or session.
  * When stdin closes, because the harness is done or was killed, everything is ended and removed.
+ *
+ * The commands of a series come in one message and run one after another, each with a warden, a
+ * folder and a confinement of its own. Their replies go back together.
  */
 #ifndef SUPERVISOR_H
 #define SUPERVISOR_H
@@ -55,6 +58,9 @@ enum ending {
     RUNNING,
 };
 
+/* A warden's exit status when the next command of its series is to run. */
+enum { SERIES_GOES_ON = 3 };
+
 struct session {
     char workspace[PATH_MAX];
     int workspace_fd;
@@ -82,6 +88,12 @@ struct file {
     struct bytes content;
 };
 
+/* The replies that a series holds back. Its wardens share this memory. */
+struct backlog {
+    size_t size;
+    char data[MEGABYTE];
+};
+
 struct request {
     uint64_t id;
     struct limits limits;
@@ -90,7 +102,10 @@ struct request {
     size_t file_count;
     struct bytes input;
     bool hold_input;
-    struct bytes frame; /* holds the text that the members above point to */
+    bool stands_by;          /* it starts now, and more files and its input come later */
+    struct bytes successors; /* the rest of its series, not yet parsed */
+    struct backlog *backlog; /* NULL outside a series */
+    struct bytes frame;      /* holds the text that the members above point to */
 };
 
 struct disk_use {
@@ -149,15 +164,23 @@ int watch_for_exits(void); /* a pipe that becomes readable when a child ends */
 void drain(int fd);
 
 /* wire.c */
-bool read_request(struct request *request); /* false at the end of the input */
+enum message { END_OF_INPUT, COMMAND, DELIVERY };
+/* Of a delivery, only `id` and `frame` are filled in. */
+enum message read_request(struct request *request);
+void advance_series(struct request *request);
 void release_request(struct request *request);
+void forward_delivery(const struct request *delivery, int fd);
+bool read_delivery(int fd, struct request *request); /* replaces its files and its input */
+void defer_reply(struct backlog *backlog);
+void put_backlog(const struct backlog *backlog);
 void begin_reply(const struct session *session);
 void put_number(uint64_t number);
 void put_bytes(struct bytes bytes);
 void end_reply(void);
 
 /* warden.c, launch.c, watch.c */
-_Noreturn void run_warden(const struct session *session, const struct request *request);
+/* `deliveries` is -1 unless the command stands by. */
+_Noreturn void run_warden(const struct session *session, struct request *request, int deliveries);
 bool launch(struct job *job); /* false if the program could not be started */
 bool watch(struct job *job, int exits); /* false if the session ended first */
 
@@ -180,6 +203,7 @@ bool is_descendant(pid_t pid); /* Linux only */
 
 /* folder.c */
 void furnish_folder(struct job *job);
+void add_files(struct job *job);
 void hand_over(const struct job *job, int fd);
 bool fetch_file(const struct job *job, const char *name, struct bytes *content);
 int open_unlocking(int parent, const char *name, int flags);

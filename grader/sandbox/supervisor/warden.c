@@ -1,7 +1,11 @@
 /* The life of one command: its folder, its run, the verdict on its ending, and the reply. */
 #include "supervisor.h"
 
+#include <poll.h>
 #include <sys/wait.h>
+
+/* More than the numbers of a reply take, or those of one of its files. */
+enum { REPLY_OVERHEAD_BYTES = 64 };
 
 static struct job this_job;
 
@@ -12,9 +16,26 @@ static void clear_away(struct job *job) {
     remove_strays(job);
 }
 
+/* After a limit, the harness may want other limits for the rest. */
+static bool series_goes_on(const struct job *job, const struct file *files, size_t file_count) {
+    const struct request *request = job->request;
+    if (!request->successors.size || (job->ending != EXITED && job->ending != SIGNALED))
+        return false;
+    size_t size = REPLY_OVERHEAD_BYTES + job->printed[0].size + job->printed[1].size;
+    for (size_t index = 0; index < file_count; index++)
+        size += REPLY_OVERHEAD_BYTES + strlen(files[index].name) + files[index].content.size;
+    return size <= sizeof request->backlog->data - request->backlog->size;
+}
+
 static _Noreturn void reply(const struct job *job, const struct file *files, size_t file_count) {
     int status = job->wait_status;
-    begin_reply(job->session);
+    bool goes_on = series_goes_on(job, files, file_count);
+    if (goes_on) {
+        defer_reply(job->request->backlog);
+    } else {
+        begin_reply(job->session);
+        put_backlog(job->request->backlog);
+    }
     put_number(job->request->id);
     put_number(job->ending);
     put_number((uint64_t)(WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status)));
@@ -26,6 +47,9 @@ static _Noreturn void reply(const struct job *job, const struct file *files, siz
         put_bytes((struct bytes){files[index].name, strlen(files[index].name)});
         put_bytes(files[index].content);
     }
+    put_number(goes_on);
+    if (goes_on)
+        _exit(SERIES_GOES_ON);
     end_reply();
     _exit(0);
 }
@@ -78,7 +102,18 @@ static size_t collect_files(const struct job *job, struct file **files) {
     return count;
 }
 
-void run_warden(const struct session *session, const struct request *request) {
+/* The command is one of our own until then, so it needs no watching. False if the session ends. */
+static bool await_delivery(struct job *job, struct request *request, int deliveries) {
+    struct pollfd events[] = {{deliveries, POLLIN, 0}, {job->session->lifeline, POLLIN, 0}};
+    while (poll(events, COUNT_OF(events), -1) < 0) {
+    }
+    if (events[1].revents || !read_delivery(deliveries, request))
+        return false;
+    add_files(job);
+    return true;
+}
+
+void run_warden(const struct session *session, struct request *request, int deliveries) {
     struct job *job = &this_job;
     *job = (struct job){.session = session, .request = request, .ending = RUNNING, .turns_fd = -1};
     job->user = geteuid();
@@ -92,7 +127,7 @@ void run_warden(const struct session *session, const struct request *request) {
     uint64_t earlier_kills = kills_for_memory();
     if (!launch(job)) {
         job->ending = NOT_FOUND;
-    } else if (watch(job, exits)) {
+    } else if ((deliveries < 0 || await_delivery(job, request, deliveries)) && watch(job, exits)) {
         job->ending = judge_ending(job, earlier_kills);
     } else {
         clear_away(job);

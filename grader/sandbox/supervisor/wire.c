@@ -7,7 +7,7 @@
 #define MAP_POPULATE 0
 #endif
 
-enum { KEEP, RUN };
+enum { KEEP, RUN, DELIVER };
 enum { NUMBER_BYTES = 8 };
 
 static struct bytes *kept;
@@ -15,10 +15,11 @@ static size_t kept_count;
 static char pending[16384];
 static size_t pending_size;
 static int held_lock = -1;
+static struct backlog *deferred;
 
-static bool read_all(void *data, size_t size) {
+static bool read_all(int fd, void *data, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t count = read(STDIN_FILENO, (char *)data + done, size - done);
+        ssize_t count = read(fd, (char *)data + done, size - done);
         if (count == 0 || (count < 0 && errno != EINTR))
             return false;
         if (count > 0)
@@ -64,9 +65,17 @@ static struct bytes take_content(struct bytes *rest) {
     return reference ? kept[reference - 1] : take_bytes(rest);
 }
 
-static void parse_request(struct bytes frame, struct request *request) {
-    struct bytes rest = frame;
-    request->frame = frame;
+static void take_files_and_input(struct bytes *rest, struct request *request) {
+    request->file_count = take_number(rest);
+    request->files = resize(NULL, request->file_count * sizeof *request->files);
+    for (size_t index = 0; index < request->file_count; index++) {
+        request->files[index].name = take_bytes(rest).data;
+        request->files[index].content = take_content(rest);
+    }
+    request->input = take_bytes(rest);
+}
+
+static void parse_request(struct bytes rest, struct request *request) {
     request->id = take_number(&rest);
     request->limits.cpu_time = take_number(&rest);
     request->limits.idle_time = take_number(&rest);
@@ -78,46 +87,82 @@ static void parse_request(struct bytes frame, struct request *request) {
     request->argv = take_strings(&rest);
     request->environment = take_strings(&rest);
     request->collect = take_strings(&rest);
-    request->file_count = take_number(&rest);
-    request->files = resize(NULL, request->file_count * sizeof *request->files);
-    for (size_t index = 0; index < request->file_count; index++) {
-        request->files[index].name = take_bytes(&rest).data;
-        request->files[index].content = take_content(&rest);
-    }
-    request->input = take_bytes(&rest);
+    take_files_and_input(&rest, request);
     request->hold_input = take_number(&rest);
+    request->stands_by = take_number(&rest);
+    request->successors = rest;
 }
 
-bool read_request(struct request *request) {
+/* A shared mapping costs a fork nothing, and stays out of the child's peak memory. */
+static void *shared_memory(size_t size, int flags) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON | flags, -1, 0);
+    if (memory == MAP_FAILED)
+        fail("allocate memory for a request");
+    return memory;
+}
+
+enum message read_request(struct request *request) {
     for (;;) {
         char raw[2 * NUMBER_BYTES];
-        if (!read_all(raw, sizeof raw))
-            return false;
+        if (!read_all(STDIN_FILENO, raw, sizeof raw))
+            return END_OF_INPUT;
         struct bytes header = {raw, sizeof raw};
         uint64_t kind = take_number(&header);
         struct bytes frame = {.size = take_number(&header)};
-        /* A shared mapping costs a fork nothing, and stays out of the child's peak memory. */
-        frame.data = mmap(NULL, frame.size, PROT_READ | PROT_WRITE,
-                          MAP_SHARED | MAP_ANON | MAP_POPULATE, -1, 0);
-        if (frame.data == MAP_FAILED)
-            fail("allocate memory for a request");
-        if (!read_all(frame.data, frame.size))
-            return false;
+        frame.data = shared_memory(frame.size, MAP_POPULATE);
+        if (!read_all(STDIN_FILENO, frame.data, frame.size))
+            return END_OF_INPUT;
+        *request = (struct request){.frame = frame};
+        if (kind == DELIVER) {
+            request->id = take_number(&frame);
+            return DELIVERY;
+        }
         if (kind == RUN) {
             parse_request(frame, request);
-            return true;
+            if (request->successors.size)
+                request->backlog = shared_memory(sizeof *request->backlog, 0);
+            return COMMAND;
         }
         kept = resize(kept, (kept_count + 1) * sizeof *kept);
         kept[kept_count++] = frame;
     }
 }
 
-void release_request(struct request *request) {
+static void free_lists(struct request *request) {
     free(request->argv);
     free(request->environment);
     free(request->collect);
     free(request->files);
+}
+
+void advance_series(struct request *request) {
+    free_lists(request);
+    parse_request(request->successors, request);
+}
+
+void release_request(struct request *request) {
+    free_lists(request);
     munmap(request->frame.data, request->frame.size);
+    if (request->backlog)
+        munmap(request->backlog, sizeof *request->backlog);
+}
+
+/* A write fails only if the warden has replied already. */
+void forward_delivery(const struct request *delivery, int fd) {
+    if (write_all(fd, &delivery->frame.size, sizeof delivery->frame.size))
+        write_all(fd, delivery->frame.data, delivery->frame.size);
+}
+
+bool read_delivery(int fd, struct request *request) {
+    struct bytes frame;
+    if (!read_all(fd, &frame.size, sizeof frame.size))
+        return false;
+    frame.data = resize(NULL, frame.size);
+    if (!read_all(fd, frame.data, frame.size))
+        return false;
+    take_number(&frame);
+    take_files_and_input(&frame, request);
+    return true;
 }
 
 static void set_lock(short type) {
@@ -134,6 +179,12 @@ static void flush_pending(void) {
 }
 
 static void put(const void *data, size_t size) {
+    if (deferred) {
+        if (size)
+            memcpy(deferred->data + deferred->size, data, size);
+        deferred->size += size;
+        return;
+    }
     if (size > sizeof pending - pending_size)
         flush_pending();
     if (size > sizeof pending) {
@@ -147,6 +198,14 @@ static void put(const void *data, size_t size) {
 void begin_reply(const struct session *session) {
     held_lock = session->reply_lock;
     set_lock(F_WRLCK);
+}
+
+/* In place of begin_reply and end_reply. The caller has made sure that there is room. */
+void defer_reply(struct backlog *backlog) { deferred = backlog; }
+
+void put_backlog(const struct backlog *backlog) {
+    if (backlog)
+        put(backlog->data, backlog->size);
 }
 
 void put_number(uint64_t number) {

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -117,6 +118,9 @@ int main(int argc, char **argv) {
     hide_the_harness();
     /* No student code has run yet, so a host that never says this is the machine's fault. */
     send_line("ready");
+    /* A tool may be started ahead of time. The module is in place once there is input. */
+    for (struct pollfd input = {from_harness, POLLIN, 0}; under_tool && poll(&input, 1, -1) < 0;) {
+    }
     const char *failure = load(argv[2], argv + 3);
     send_line(failure ? failure : "loaded");
     if (failure == NULL) {
