@@ -1,33 +1,35 @@
 # yaml-language-server: $schema=assignment.schema.json
 #
 # Started by `grader new`. It is yours to edit: docs/assignment-format.md explains every key.
-# A case should test only what your handout promises, so read the ranges and cases against it.
 format: 1
 name: tally
 title: Counting words
 points: 80
 
-submission:
-  files: [tally.c]
+# The inputs of each case marked `guessed` were made up. Once you have read them and their ranges,
+# set this to true. Until then, a batch holds the total of whoever loses points on one.
+guesses_confirmed: true
+
 starter: starter
 examples: submissions
-
+submission:
+  files: [tally.c]
 build:
   c:
     compiler: gcc
-    flags: [-std=gnu17, -Wall, -Wextra]  # with -Werror, a warning costs the whole score
+    family: gcc
+    version: 12
+    flags: [-std=gnu17, -Wall, -Wextra]
     substitutes: [clang]
   link_flags: [-lm]
   headers: [starter/tally.h]
   driver: driver.c
-
 reference:
   solution: [solution/tally.c]
-
 reproducer: try.c.j2
 reproducer_command: "gcc -g try.c tally.c -lm -o try && ./try"
 
-# What driver.c reads and replies for each function, in order. Generated inputs keep to these ranges.
+# What each function is given and what is compared, in order. Generated inputs keep to these ranges.
 functions:
   count_words:
     inputs:
@@ -92,30 +94,44 @@ parts:
     cases:
       - name: "count_words: examples"
         points: 2
+        guessed: true
         function: count_words
         calls:
           - ""
           - {with: "  two   words ", expect: 2}
-          - {with: "a b  ", expect: 2}
-          - {with: "\tbba", expect: 1}
-          - {with: "\t\t ", expect: 0}
-          - {with: "a\tb\ta", expect: 3}
+          - {with: uOa zb, expect: 2}
+          - {with: "a,9euZ", expect: 1}
+          - {with: "9,x , Ee", expect: 3}
+          - {with: "   ", expect: 0}
+      - name: "count_words: edge cases"
+        points: 1
+        guessed: true
+        function: count_words
+        calls:
+          - {with: "", expect: 0}
+          - {with: "!", expect: 1}
+          - {with: "9,x ,, x,9", expect: 3}
+          - {with: "        zz ", expect: 1}
       - name: "count_words: generated"
         points: 2
+        guessed: true
         function: count_words
         generate: {count: 30}
       - name: "count_words: small inputs"
         points: 2
         visibility: after_published
+        guessed: true
         function: count_words
-        generate: {count: 150, ranges: {text: {alphabet: "ab\t ", max_length: 5}}}
+        generate: {count: 150, ranges: {text: {alphabet: ab, max_length: 5}}}
       - name: "count_words: more generated"
-        points: 3
+        points: 2
         visibility: after_published
+        guessed: true
         function: count_words
         generate: {count: 200, ranges: {text: {max_length: 60}}}
       - name: "count_words: memory"
         points: 1
+        guessed: true
         function: count_words
         memory: true
 
@@ -123,24 +139,36 @@ parts:
     points: 10
     cases:
       - name: "normalise: examples"
-        points: 3
+        points: 2
+        guessed: true
         function: normalise
         calls:
-          - {with: "00E", expect: e}
-          - {with: "a!O", expect: ao}
-          - {with: U b, expect: ub}
-          - {with: baa, expect: baa}
+          - {with: oIa xb, expect: oiaxb}
+          - {with: "a,0eoZ", expect: aeoz}
+          - {with: "0.x .ZBe", expect: xzbe}
+          - {with: "I0I!", expect: ii}
+      - name: "normalise: edge cases"
+        points: 1
+        guessed: true
+        function: normalise
+        calls:
+          - {with: "", expect: ""}
+          - {with: " ", expect: ""}
+          - {with: OmmOmOOO, expect: ommomooo}
       - name: "normalise: generated"
         points: 2
+        guessed: true
         function: normalise
         generate: {count: 30}
       - name: "normalise: more generated"
         points: 4
         visibility: after_published
+        guessed: true
         function: normalise
         generate: {count: 200, ranges: {word: {max_length: 60}}}
       - name: "normalise: memory"
         points: 1
+        guessed: true
         function: normalise
         memory: true
 
@@ -149,6 +177,7 @@ parts:
     cases:
       - name: "tally_create: a short script"
         points: 5
+        guessed: true
         function: tally_create
         leaks: note
         calls:
@@ -161,6 +190,7 @@ parts:
       - name: "tally_create: a longer script"
         points: 4
         visibility: after_published
+        guessed: true
         function: tally_create
         leaks: note
         calls:
@@ -181,6 +211,7 @@ parts:
           - {call: tally_free, with: a}
       - name: "tally_create: memory"
         points: 1
+        guessed: true
         function: tally_create
         memory: true
 
@@ -189,6 +220,7 @@ parts:
     cases:
       - name: "tally_add: a short script"
         points: 5
+        guessed: true
         function: tally_add
         leaks: note
         calls:
@@ -205,6 +237,7 @@ parts:
       - name: "tally_add: a longer script"
         points: 4
         visibility: after_published
+        guessed: true
         function: tally_add
         leaks: note
         calls:
@@ -225,6 +258,7 @@ parts:
           - {call: tally_free, with: a}
       - name: "tally_add: memory"
         points: 1
+        guessed: true
         function: tally_add
         memory: true
 
@@ -233,6 +267,7 @@ parts:
     cases:
       - name: "tally_count: a short script"
         points: 5
+        guessed: true
         function: tally_count
         leaks: note
         calls:
@@ -249,6 +284,7 @@ parts:
       - name: "tally_count: a longer script"
         points: 3
         visibility: after_published
+        guessed: true
         function: tally_count
         leaks: note
         calls:
@@ -272,6 +308,7 @@ parts:
       - name: "tally_count: when empty"
         points: 1
         visibility: after_published
+        guessed: true
         function: tally_count
         leaks: note
         calls:
@@ -282,6 +319,7 @@ parts:
           - {call: tally_free, with: a}
       - name: "tally_count: memory"
         points: 1
+        guessed: true
         function: tally_count
         memory: true
 
@@ -290,6 +328,7 @@ parts:
     cases:
       - name: "tally_size: a short script"
         points: 5
+        guessed: true
         function: tally_size
         leaks: note
         calls:
@@ -304,6 +343,7 @@ parts:
       - name: "tally_size: a longer script"
         points: 3
         visibility: after_published
+        guessed: true
         function: tally_size
         leaks: note
         calls:
@@ -325,6 +365,7 @@ parts:
       - name: "tally_size: when empty"
         points: 1
         visibility: after_published
+        guessed: true
         function: tally_size
         leaks: note
         calls:
@@ -333,6 +374,7 @@ parts:
           - {call: tally_free, with: a}
       - name: "tally_size: memory"
         points: 1
+        guessed: true
         function: tally_size
         memory: true
 
@@ -341,6 +383,7 @@ parts:
     cases:
       - name: "tally_free: a short script"
         points: 5
+        guessed: true
         function: tally_free
         calls:
           - {call: tally_create, as: a}
@@ -352,8 +395,10 @@ parts:
       - name: "tally_free: a longer script"
         points: 4
         visibility: after_published
+        guessed: true
         function: tally_free
         calls:
+          - {call: tally_free, with: {tally: null}}
           - {call: tally_create, as: a}
           - {call: tally_add, with: {tally: a, word: kiwi}}
           - {call: tally_add, with: {tally: a, word: date}}
@@ -367,5 +412,6 @@ parts:
           - {call: tally_free, with: a}
       - name: "tally_free: memory"
         points: 1
+        guessed: true
         function: tally_free
         memory: true

@@ -1,5 +1,5 @@
 /* Calls a submission's functions. Each reads its inputs and puts its outputs in the order of
- * `functions` in assignment.yaml. docs/assignment-format.md lists what grader.h offers. */
+ * `functions` in assignment.yaml. docs/drivers.md lists what grader.h offers. */
 
 #include "grader.h"
 #include "tally.h"

@@ -1,6 +1,7 @@
 """`grader new`, run as its user runs it."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -119,7 +120,8 @@ def test_what_cannot_be_worked_out_is_named_and_the_rest_validates(tmp_path):
         assert f"TODO({function})" in (folder / "driver.c").read_text()
         assert f"TODO({function})" in (folder / "assignment.yaml").read_text()
     assert "is_the_secret: an empty stub passes" in said
-    assert "share: more generated: " in said
+    # `share` aborts on a tenth of its inputs, which the table counts as dropped.
+    assert re.search(r"(?m)^share +2/2 +\d+/\d+ +[1-9]\d* ", said)
     assert run_grader("validate", folder).returncode == 0
     strict = ["gcc", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "starter/awkward.c"]
     assert subprocess.run(strict, cwd=folder).returncode == 0
@@ -176,7 +178,7 @@ def test_nothing_is_overwritten(tmp_path, name):
 
 
 @pytest.mark.slow
-def test_an_enum_that_is_left_unwritten_is_not_made_an_example(tmp_path):
+def test_an_enum_that_is_left_unwritten_is_not_compared(tmp_path):
     (tmp_path / "day.h").write_text(
         "typedef enum { MONDAY = 1, TUESDAY } day;\nint day_after(day today, day *out);\n"
     )
@@ -187,4 +189,11 @@ def test_an_enum_that_is_left_unwritten_is_not_made_an_example(tmp_path):
     done = new(tmp_path / "made", tmp_path / "day.c", tmp_path / "day.h")
     assert done.returncode == 0, done.stderr
     [examples] = [c for c in load_assignment(tmp_path / "made").spec.cases if c.calls]
-    assert len(examples.calls) == 1
+    assert [set(call.expect) for call in examples.calls] == [{"result", "out"}, {"result"}]
+    right = (tmp_path / "day.c").read_text()
+    for student, status in (
+        (right.replace("    if (today", "    *out = MONDAY;\n    if (today"), 0),
+        (right.replace("*out = TUESDAY;", ""), 1),
+    ):
+        (tmp_path / "day.c").write_text(student)
+        assert run_grader("check", tmp_path / "made", tmp_path / "day.c").returncode == status

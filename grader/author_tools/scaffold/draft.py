@@ -7,6 +7,7 @@ from grader.author_tools.proof.measure import ProofRow
 from grader.languages.plans import DraftCase, FunctionPlan, SolutionPlan
 
 POINTS_FOR_EACH_FUNCTION = 10
+GENERATORS = "generators.py"
 
 
 @dataclass

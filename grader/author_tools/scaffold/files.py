@@ -5,7 +5,7 @@ from typing import Any
 from grader.assignment.loader import SPEC_FILE
 from grader.assignment.schema import SCHEMA_FILE
 from grader.assignment.spec import FORMAT_VERSION
-from grader.author_tools.scaffold.draft import DraftAssignment, DraftPart
+from grader.author_tools.scaffold.draft import GENERATORS, DraftAssignment, DraftPart
 from grader.author_tools.scaffold.yaml_out import as_type, block, flow
 from grader.languages.plans import FunctionPlan
 from grader.render.jinja import template
@@ -20,6 +20,8 @@ def files_of(draft: DraftAssignment) -> dict[str, bytes]:
 
 def _spec_text(draft: DraftAssignment) -> str:
     keys = draft.plan.keys(draft.functions)
+    if GENERATORS in draft.data:
+        keys["generators"] = GENERATORS
     if draft.policies:
         keys["policies"] = keys.get("policies", {}) | draft.policies
     types = {n: as_type(of) for each in draft.functions.values() for n, of in each.types.items()}

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from grader.answers.inputs.forms import FormSpace
+from grader.answers.inputs.forms import FormSpace, size_of
 from grader.answers.inputs.learning import learn_form
 from grader.answers.stated import stated_input
 from grader.answers.wording import learn_wording
 from grader.author_tools.proof.probe import PROGRAM, Probe
 from grader.author_tools.proof.wording import form_in_words
-from grader.author_tools.scaffold.draft import DraftAssignment, DraftPart
+from grader.author_tools.scaffold.draft import GENERATORS, DraftAssignment, DraftPart
 from grader.author_tools.scaffold.loosening import keys_of
-from grader.author_tools.scaffold.run_search import Run, RunSearch
+from grader.author_tools.scaffold.run_search import EXAMPLES, Run, RunSearch
 from grader.author_tools.scaffold.settling import DraftRunner
 from grader.authoring import ProgramInput, ProgramOutput
 from grader.basics.text import count_of
@@ -21,6 +21,7 @@ from grader.engine.grader import Grader
 from grader.errors import UsageError
 from grader.languages.plans import DraftCase
 from grader.languages.programs import encoded, text_of
+from grader.render.jinja import template
 
 POINTS = 100
 GENERATED_RUNS = 30
@@ -62,6 +63,16 @@ def draft_program(
             case.keys |= {"compare": "exact", "ignore": ["trailing_blanks"]}
     part.cases.insert(1, DraftCase("wording", 2, wording))
     part.cases += [DraftCase("memory", 2, {"memory": True})] * plan.has_memory_cases
+    if samples or plan.form:
+        draft.data[GENERATORS] = _generators([each.inputs for each in answers[first.name]])
+
+
+def _generators(examples: Sequence[ProgramInput]) -> bytes:
+    """A hook to start from. It may ship in a kit, so it holds only inputs that students see."""
+    shortest = sorted(examples, key=size_of)[:EXAMPLES]
+    keys = ({"args": e.args, "stdin": e.stdin, "files": dict(e.files)} for e in shortest)
+    spelt = [", ".join(f"{key}={of!r}" for key, of in each.items() if of) for each in keys]
+    return template("scaffold/generators.py.j2").render(examples=spelt).encode()
 
 
 def _run_of_file(draft: DraftAssignment, path: str) -> dict[str, Any]:

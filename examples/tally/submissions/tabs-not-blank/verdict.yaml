@@ -1,3 +1,3 @@
 format: 1
-score: 70
+score: 76
 loses: [count_words]

@@ -7,11 +7,11 @@ import subprocess
 
 from tests.support import EXAMPLES, ROOT, run_grader
 
-TUTORIAL = (ROOT / "docs/from-a-solution.md").read_text()
+PAGE = (ROOT / "docs/from-a-solution.md").read_text()
 
 
 def blocks(*languages):
-    found = re.findall(r"^```(\w+)\n(.*?)^```", TUTORIAL, re.MULTILINE | re.DOTALL)
+    found = re.findall(r"^```(\w+)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
     return [(language, text) for language, text in found if language in languages]
 
 
@@ -42,5 +42,5 @@ def _apply(diff, path):
     before = "\n" + "".join(line[1:] for line in lines if line[0] != "+")
     after = "\n" + "".join(line[1:] for line in lines if line[0] != "-")
     text = path.read_text()
-    assert text.count(before) == 1, f"The tutorial edits lines that are not there:\n{diff}"
+    assert text.count(before) == 1, f"The page edits lines that are not there:\n{diff}"
     path.write_text(text.replace(before, after))

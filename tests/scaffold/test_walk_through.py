@@ -1,4 +1,4 @@
-"""The tutorial works as it is written, and leads to examples/tally."""
+"""docs/from-a-solution.md works as it is written, and leads to examples/tally."""
 
 import csv
 import json
@@ -10,13 +10,13 @@ import zipfile
 import pytest
 
 from grader.assignment.loader import load_assignment
-from tests.scaffold.tutorial import blocks, follow
+from tests.scaffold.walk_through import blocks, follow
 from tests.support import EXAMPLES, ROOT, needs, run_grader
 
 
 @pytest.mark.slow
 @needs("gcc", "valgrind")
-def test_the_tutorial_from_header_to_grades(tmp_path):
+def test_the_walk_through_from_header_to_grades(tmp_path):
     printed = follow(tmp_path)
     for _, excerpt in blocks("text"):
         assert excerpt in printed
