@@ -59,6 +59,8 @@ def load_assignment(
     for case in spec.cases:
         if case.runs_of and all(other.name != case.runs_of for other in spec.cases):
             document.complain(("retired", "cases"), f'"{case.name}" needs "{case.runs_of}"')
+        if case.kind == "memory" and not spec.repeated_by(case):
+            document.complain(("retired", "cases"), f'"{case.name}" has nothing left to repeat')
     document.raise_errors()
     return Assignment(spec, folder.resolve(), files, places, str(name_or_folder))
 

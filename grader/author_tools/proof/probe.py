@@ -12,7 +12,7 @@ from grader.assignment.values.rows import spread
 from grader.basics.cores import usable_cores
 from grader.basics.lazy import once
 from grader.engine.grader import Grader
-from grader.languages.protocol import Runnable
+from grader.languages.protocol import Language, Runnable
 from grader.languages.source_records import Mutant
 from grader.languages.tracing import Line, Tracer
 
@@ -38,15 +38,7 @@ class Probe:
 
     @once
     def constants(self) -> list[Constant]:
-        """The numbers, characters and words that the solution's source spells out."""
-        found: dict[Constant, None] = {}
-        for name, text in self._model.sources.items():
-            for token in self._grader.language.tokens(name, text):
-                if token.kind == "number" and re.fullmatch(r"\d{1,9}", token.text):
-                    found[int(token.text)] = None
-                elif token.kind in ("string", "character"):
-                    found |= dict.fromkeys(re.findall(r"^.(\w+|[^\s\\]).$", token.text))
-        return list(found)
+        return constants_in(self._grader.language, self._model.sources)
 
     @once
     def printed_words(self) -> set[bytes]:
@@ -119,6 +111,18 @@ class Probe:
         submission = replace(self._model, sources={**self._model.sources, **changed})
         session = self._grader.builder.author_session
         return self._grader.builder.build(submission, session.run, session.make)
+
+
+def constants_in(language: Language, sources: Mapping[str, str]) -> list[Constant]:
+    """The numbers, characters and words that these sources spell out."""
+    found: dict[Constant, None] = {}
+    for name, text in sources.items():
+        for token in language.tokens(name, text):
+            if token.kind == "number" and re.fullmatch(r"\d{1,9}", token.text):
+                found[int(token.text)] = None
+            elif token.kind in ("string", "character"):
+                found |= dict.fromkeys(re.findall(r"^.(\w+|[^\s\\]).$", token.text))
+    return list(found)
 
 
 def first_caught(
