@@ -8,6 +8,7 @@ from grader.answers.matching import first_mismatch
 from grader.answers.results import Results
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.modules import Modules
+from grader.assignment.run_spec import OUTPUT_VALIDATOR
 from grader.assignment.spec import AssignmentSpec
 from grader.assignment.values.shapes import BadValue
 from grader.authoring import ProgramInput, ProgramOutput, Reading
@@ -106,7 +107,8 @@ class OutputJudge:
     def _check(
         self, name: str, given: ProgramInput, expected: ProgramOutput, actual: ProgramOutput
     ) -> Comparison:
-        shown = (Shown("one right output", clip(printable(expected.stdout), MAX_SHOWN_CHARACTERS)),)
+        label = "the answer file" if name == OUTPUT_VALIDATOR else "one right output"
+        shown = (Shown(label, clip(printable(expected.stdout), MAX_SHOWN_CHARACTERS)),)
         try:
             reason = self.checker_says(name, given, expected, actual)
         except AssignmentError as error:

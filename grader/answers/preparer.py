@@ -15,7 +15,7 @@ from grader.answers.tables import CallTable, ExpectedRun, Prepared, wording_of
 from grader.assignment.case_spec import CaseSpec, GenerateSpec
 from grader.assignment.model import Assignment
 from grader.assignment.modules import Modules
-from grader.assignment.run_spec import RunSpec
+from grader.assignment.run_spec import OUTPUT_VALIDATOR, RunSpec
 from grader.assignment.values.calls import TypedCall, typed_calls
 from grader.assignment.values.drawing import draw_inputs, narrowed
 from grader.assignment.values.notation import same_value, text_of
@@ -136,7 +136,9 @@ class Preparer:
         if case.checker is not None:
             self._modules.function("checkers", case.checker)
             # A checker may work from the input alone, and then has no answer to be tried on.
-            if (answer.stdout or answer.files) and (
+            # An output validator's answer file may be in a form of its own.
+            is_an_output = case.checker != OUTPUT_VALIDATOR and (answer.stdout or answer.files)
+            if is_an_output and (
                 reason := self._judge.checker_says(case.checker, run.given, answer, answer)
             ):
                 raise self._error(case, f"the checker refuses a right answer: {reason}")

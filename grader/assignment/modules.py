@@ -26,8 +26,14 @@ _serial_numbers = count()
 class Modules(MetaPathFinder, Loader):
     """Each module is run on first use, under a name that no other assignment shares."""
 
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(
+        self,
+        assignment: Assignment,
+        programs: Mapping[str, Callable[[], Callable[..., Any]]] | None = None,
+    ) -> None:
+        """`programs` makes the checkers that are no Python functions."""
         spec = assignment.spec
+        self._programs = programs or {}
         self._prefix = f"_grader_assignment_{next(_serial_numbers)}_"
         self._paths: Mapping[str, str | None] = {
             "reference": spec.reference.python,
@@ -46,6 +52,8 @@ class Modules(MetaPathFinder, Loader):
         self._lock = threading.RLock()
 
     def function(self, role: Role, name: str) -> Callable[..., Any]:
+        if role == "checkers" and name in self._programs:
+            return self._programs[name]()
         function = self.optional_function(role, name)
         if function is None:
             known = [key for key, value in vars(self._load(role)).items() if callable(value)]

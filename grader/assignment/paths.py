@@ -16,6 +16,7 @@ def named_paths(spec: AssignmentSpec) -> Iterator[tuple[Location, str, bool]]:
         ("reader",): True,
         ("feedback",): True,
         ("checkers",): True,
+        ("output_validator",): True,
         ("data",): True,
         ("kit_data",): True,
         ("reproducer",): False,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from grader.assignment.case_spec import CaseSpec
-from grader.assignment.run_spec import DialogueSpec, RunSpec, StartSpec
+from grader.assignment.run_spec import OUTPUT_VALIDATOR, DialogueSpec, RunSpec, StartSpec
 from grader.assignment.spec import AssignmentSpec
 from grader.assignment.yaml_text import Location
 
@@ -27,7 +27,10 @@ def plain_path(location: Location, name: str) -> Complaints:
 
 
 def check_runs(spec: AssignmentSpec, case: CaseSpec) -> Complaints:
-    if case.checker and spec.checkers is None:
+    if case.checker == OUTPUT_VALIDATOR:
+        if spec.output_validator is None:
+            yield ("checker",), f'it needs "{OUTPUT_VALIDATOR}", the folder with its sources'
+    elif case.checker and spec.checkers is None:
         yield ("checker",), '"checker" needs "checkers", the module that holds the function'
     if case.checker and (others := sorted(case.model_fields_set & {"compare", "ignore", "facts"})):
         yield ("checker",), f'the checker judges alone; remove "{others[0]}"'

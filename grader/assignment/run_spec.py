@@ -8,6 +8,9 @@ from pydantic import model_validator
 from grader.assignment.record import Record, about
 from grader.basics.text import did_you_mean
 
+# The `checker` that is the program under the top-level key of this name.
+OUTPUT_VALIDATOR = "output_validator"
+
 
 class StartSpec(Record):
     """What a program is started with, in a run or a dialogue."""
@@ -75,7 +78,9 @@ class MatchSpec(Record):
         (),
     )
     tolerance: float = about("For `numbers` and `results`: relative or absolute.", 1e-6, ge=0)
-    checker: str | None = about("A function of the `checkers` module that judges instead.", None)
+    checker: str | None = about(
+        "A function of the `checkers` module that judges instead, or `output_validator`.", None
+    )
 
 
 class AnswerFilesSpec(MatchSpec):

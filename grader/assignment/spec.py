@@ -201,6 +201,10 @@ class AssignmentSpec(Record):
     generators: str | None = about("The module of the functions that `generate.with` names.", None)
     reader: str | None = about("The module that reads facts out of a program's output.", None)
     checkers: str | None = about("The module of the functions that `checker` names.", None)
+    output_validator: str | None = about(
+        "The folder with the sources of a Kattis output validator, in C, C++ or Python.", None
+    )
+    output_validator_arguments: tuple[str, ...] = about("Its further arguments.", ())
     data: tuple[str, ...] = about("Files and folders that hooks read with `read_data`.", ())
     kit_data: tuple[str, ...] = about("The same, for those that a student kit may hold.", ())
     feedback: str | None = about("The module behind `mistakes` and `patterns`.", None)

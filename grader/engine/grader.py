@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from grader.answers.comparing import OutputJudge
+from grader.answers.output_validator import program_checkers
 from grader.answers.reference import PythonReference, Reference
 from grader.answers.tables import CaseValues, Prepared
 from grader.answers.variants import PythonVariants, Variants
@@ -83,7 +84,9 @@ class Grader:
         self.assignment = assignment
         self._builds = builds
         self.locates = locate and spec.policies.locate and os.environ.get("GRADER_LOCATE") != "0"
-        self.modules = Modules(assignment)
+        self.modules = Modules(
+            assignment, program_checkers(assignment, self.builder.author_session)
+        )
         self._strict = strict or bool(os.environ.get("GRADER_DEBUG"))
 
     @once

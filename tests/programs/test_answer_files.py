@@ -207,6 +207,58 @@ def test_a_kattis_problem_keeps_its_flags_groups_and_verdicts(tmp_path):
     assert [(c.points, c.visible, len(c.runs)) for c in cases] == [(0, True, 1), (40, False, 2)]
 
 
+VALIDATORS = {
+    "output_validators/factor/v.c": """\
+#include <stdio.h>
+#include <stdlib.h>
+int main(int argc, char **argv) {
+    int number, factor;
+    char path[99];
+    fscanf(fopen(argv[1], "r"), "%d", &number);
+    if (scanf("%d", &factor) != 1) return 1;
+    if (factor >= atoi(argv[5]) && number % factor == 0) return 42;
+    sprintf(path, "%sjudgemessage.txt", argv[3]);
+    fprintf(fopen(path, "w"), "%d is no factor", factor);
+    return 43;
+}""",
+    "output_validator/v.py": """\
+import sys
+number, factor = int(open(sys.argv[1]).read()), int(input())
+if factor >= int(sys.argv[5]) and number % factor == 0:
+    sys.exit(42)
+open(sys.argv[3] + "judgemessage.txt", "w").write(f"{factor} is no factor")
+sys.exit(43)
+""",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("validator", VALIDATORS)
+def test_a_problems_own_validator_judges(tmp_path, validator):
+    files = {
+        "problem.yaml": "validation: custom\nvalidator_flags: least 2",
+        validator: VALIDATORS[validator],
+        "data/sample/1.in": "15",
+        "data/sample/1.ans": "composite",
+    }
+    import_answer_files(tmp_path / "hw", write(tmp_path / "old", files), [], host_sandbox())
+    grader = grader_of(tmp_path / "hw")
+    outcomes = [
+        report_on(grader, program(f'puts("{said}");'), "main.c", feedback=False).cases[0].outcome
+        for said in ("5", "1", "five")
+    ]
+    assert [each.verdict.value for each in outcomes] == ["passed", "wrong_answer", "needs_review"]
+    assert "1 is no factor" in outcomes[1].summary
+
+
+def test_a_problem_whose_validator_cannot_be_run_is_refused(tmp_path):
+    files = {"problem.yaml": "validation: custom", "output_validators/V.java": ""}
+    source = write(tmp_path / "old", files | {"data/sample/1.in": "", "data/sample/1.ans": "1"})
+    with pytest.raises(UsageError, match=r"just one in C, C\+\+ or Python"):
+        import_answer_files(tmp_path / "hw", source, [], host_sandbox())
+    assert not (tmp_path / "hw").exists()
+
+
 @pytest.mark.parametrize("name", ["poker", "bridge"])
 def test_a_copy_of_a_built_in_is_whole_and_keeps_its_comments(tmp_path, name):
     copy_built_in(name, tmp_path / "own")

@@ -40,6 +40,7 @@ def import_answer_files(
     sandbox: Sandbox,
     keys: Mapping[str, Any] | None = None,
     files: Mapping[str, bytes] | None = None,
+    packages: Sequence[str] = (),
 ) -> str:
     """Returns what to tell the instructor.
 
@@ -53,7 +54,9 @@ def import_answer_files(
         raise UsageError(f"{source} holds no {LOOKED_FOR}. Nothing was written.")
     with sandbox.session() as session:
         build = program_build(solution, session.run, contest=plan.contest)
-    top = _top_keys(folder, source, plan, solution, build) | dict(keys or {})
+    top = _top_keys(folder, source, plan, solution, build) | plan.keys | dict(keys or {})
+    if needed := [*top["build"].get("packages", ()), *plan.packages, *packages]:
+        top["build"] = {**top["build"], "packages": list(dict.fromkeys(needed))}
     plan.files |= {f"solution/{name}": content for name, content in solution.items()}
     plan.files |= files or {}
     with tempfile.TemporaryDirectory() as scratch:

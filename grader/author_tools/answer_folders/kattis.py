@@ -1,14 +1,17 @@
 """Reading a problem in the Kattis package format."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from grader.assignment.answer_files import find_pairs
+from grader.assignment.run_spec import OUTPUT_VALIDATOR
 from grader.assignment.yaml_text import read_document
 from grader.author_tools.answer_folders.plan import HIDDEN, AnswerLayout, read_file
 from grader.errors import UsageError
-from grader.languages.program_builds import is_program_source
+from grader.languages.file_names import is_clutter
+from grader.languages.program_builds import is_program_source, packages_for_program
 
 PROBLEM_FILE = "problem.yaml"
 _FLAG_KEYS = ("validator_flags", "output_validator_flags", "output_validator_args")
@@ -57,12 +60,15 @@ def problem_plan(source: Path) -> AnswerLayout:
             plan.points += points
     elif any(name.startswith("secret/") for name in plan.files):
         plan.entries.append({"folder": "secret", "visibility": HIDDEN})
-    plan.matches = [_match([problem, *map(_group_settings, (data, data / "secret"))])]
-    if "custom" in kind or any(source.glob("output_validator*")):
-        plan.remarks.append(
-            "TODO: the problem's own output validator is not used, and output is compared word by "
-            "word. If several answers are right, write a `checker` before you grade."
-        )
+    flags = _flags([problem, *map(_group_settings, (data, data / "secret"))])
+    if "custom" in kind or (source / "output_validator").is_dir():
+        _add_validator(plan, source, flags)
+    else:
+        plan.matches = [_match(flags)]
+    if any(_flags([_group_settings(group)]) for group in groups):
+        plan.remarks.append("TODO: the validator flags of single test groups are not used.")
+    if "score" in kind.split():
+        plan.remarks.append("TODO: the validator's own scores are not used: a run passes or fails.")
     _add_limits(plan, source, problem.get("limits"))
     plan.known_programs = {
         path: passes
@@ -73,11 +79,40 @@ def problem_plan(source: Path) -> AnswerLayout:
     return plan
 
 
-def _match(settings: list[Mapping[str, Any]]) -> dict[str, Any]:
-    """As the format's default validator does, with its flags."""
+def _flags(settings: list[Mapping[str, Any]]) -> list[str]:
     given = [each.get(key) or "" for each in settings for key in _FLAG_KEYS]
-    flags = [w for each in given for w in (each if isinstance(each, list) else str(each).split())]
-    values = dict(zip(map(str, flags), flags[1:], strict=False))
+    return [
+        str(w) for each in given for w in (each if isinstance(each, list) else str(each).split())
+    ]
+
+
+def _add_validator(plan: AnswerLayout, source: Path, flags: list[str]) -> None:
+    """Its sources lie in one of two folders, or in a single folder below that."""
+    found = [
+        path
+        for path in sorted(source.glob("output_validator*/**/*"))
+        if path.is_file() and not any(map(is_clutter, path.relative_to(source).parts))
+    ]
+    folders = {path.parent for path in found if is_program_source(path.name)}
+    top = min(folders, key=lambda folder: len(folder.parts), default=source)
+    if not folders or not all(folder.is_relative_to(top) for folder in folders):
+        raise UsageError(
+            f"{source} needs its own output validator, but its output_validators folder does not "
+            "hold just one in C, C++ or Python. Nothing was written."
+        )
+    files = {p.relative_to(top).as_posix(): read_file(p) for p in found if p.is_relative_to(top)}
+    plan.files |= {f"{OUTPUT_VALIDATOR}/{name}": content for name, content in files.items()}
+    plan.packages += packages_for_program(files, "The output validator")
+    plan.keys[OUTPUT_VALIDATOR] = OUTPUT_VALIDATOR
+    if flags:
+        plan.keys["output_validator_arguments"] = flags
+    plan.matches = [{"checker": OUTPUT_VALIDATOR, "exit_status": 0}]
+    plan.remarks.append("The problem's own output validator judges each run.")
+
+
+def _match(flags: list[str]) -> dict[str, Any]:
+    """As the format's default validator does, with its flags."""
+    values = dict(pairwise(flags))
     match: dict[str, Any] = {"compare": "exact" if "space_change_sensitive" in flags else "tokens"}
     if (tolerance := _number(values, *_TOLERANCES)) is not None:
         match = {"compare": "numbers", "tolerance": tolerance}

@@ -31,6 +31,9 @@ class AnswerLayout:
     points: float = DEFAULT_POINTS
     title: str = ""
     limits: dict[str, float] = field(default_factory=dict)
+    # Further top-level keys, and Debian packages.
+    keys: dict[str, Any] = field(default_factory=dict)
+    packages: list[str] = field(default_factory=list)
     contest: bool = False
     # Each guess, as a sentence for the instructor.
     remarks: list[str] = field(default_factory=list)

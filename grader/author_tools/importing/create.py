@@ -3,11 +3,14 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from grader.assignment.answer_files import find_pairs
 from grader.assignment.loader import SPEC_FILE
 from grader.author_tools.answer_folders import create as answer_folders
+from grader.author_tools.answer_folders.kattis import is_problem
 from grader.author_tools.importing.course_folder import TakenOver, take_over
 from grader.author_tools.importing.draft import SuiteDraft, folder_keys, folders_of
 from grader.author_tools.new_folder import name_for, refuse_to_overwrite, write_all
@@ -15,7 +18,7 @@ from grader.basics.text import clip, count_of, format_points
 from grader.engine.grader import Grader
 from grader.errors import AssignmentError, UsageError
 from grader.judging.suite_cases import summary_of
-from grader.languages.importers import Importer, importer_for, importers
+from grader.languages.importers import importer_for, importers
 from grader.languages.registry import select_submission
 from grader.languages.suites import Proposal
 from grader.records.outcome import Verdict
@@ -40,10 +43,14 @@ def import_course(
     packages: Sequence[str] = (),
 ) -> str:
     """Writes the assignment, and returns what to tell the instructor."""
+    import_answers = partial(
+        answer_folders.import_answer_files, folder, source, solutions, sandbox, packages=packages
+    )
     importer = next(filter(None, (importer_for(path.name) for path in solutions)), None)
-    if importer is None:
+    # A contest's problem holds many programs, and none of them is a test or a build.
+    if importer is None or is_problem(source):
         if answer_folders.holds_answer_files(source):
-            return answer_folders.import_answer_files(folder, source, solutions, sandbox)
+            return import_answers()
         raise _not_understood(source, solutions)
     taken = take_over(source, solutions, folder)
     sandbox = sandbox.with_packages(packages)
@@ -58,7 +65,8 @@ def import_course(
         return _summary(folder, source, draft, starter)
     if not answer_folders.holds_answer_files(source):
         raise _not_understood(source, solutions)
-    return _import_answers(folder, source, solutions, sandbox, importer, taken)
+    program = importer.program_proposal(taken.course, sandbox)
+    return import_answers(*_own_build(source, taken, program) if program else ())
 
 
 def _with(proposal: Proposal, packages: Sequence[str]) -> Proposal:
@@ -95,24 +103,16 @@ def _best_draft(
     return best
 
 
-def _import_answers(
-    folder: Path,
-    source: Path,
-    solutions: Sequence[Path],
-    sandbox: Sandbox,
-    importer: Importer,
-    taken: TakenOver,
-) -> str:
-    proposal = importer.program_proposal(taken.course, sandbox)
-    if proposal is None:
-        return answer_folders.import_answer_files(folder, source, solutions, sandbox)
+def _own_build(
+    source: Path, taken: TakenOver, proposal: Proposal
+) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """The keys and files with which a course's own build makes the program for answer files."""
     # A program finds the course's files in its folder, so the answers must not be among them.
     given = taken.course.files if proposal.files is None else proposal.files
     answers = _answer_files(source)
     kept = {path: data for path, data in given.items() if path not in answers}
     keys = {**folder_keys(taken), **proposal.keys}
-    files = folders_of(taken, replace(proposal, files=kept))
-    return answer_folders.import_answer_files(folder, source, solutions, sandbox, keys, files)
+    return keys, folders_of(taken, replace(proposal, files=kept))
 
 
 def _answer_files(source: Path) -> set[str]:
