@@ -8,6 +8,7 @@ starter: starter
 examples: submissions
 build: {python: {}}
 reference: {solution: [solution/weather.py]}
+policies: {banned_symbols: [statistics]}
 
 functions:
   median:
@@ -37,8 +38,7 @@ parts:
         function: median
         throws: [ValueError]
         calls: ["median([])"]
-      - {name: many medians, points: 4, function: median, generate: {count: 200}}
-      - {name: no statistics module, points: 2, rule: {forbids: import, names: [statistics]}}
+      - {name: many medians, points: 6, function: median, generate: {count: 200}}
 
   - name: longest_dry_spell
     points: 10

@@ -73,6 +73,8 @@ def _sections(spec: AssignmentSpec) -> Complaints:
         yield ("build",), '"python" needs no "driver" and no "project"; remove it'
     if build.python and compiled and (spec.functions or spec.suite):
         yield ("build",), "only whole programs may be in either language; keep one"
+    if build.python and compiled and (build.python.packages or spec.submission.files):
+        yield ("build",), 'with "packages" or "submission.files", keep one language'
     if build.python and not compiled and any(case.memory for case in spec.cases):
         yield ("parts",), "Python cannot misuse memory; remove the memory cases"
     if spec.functions and build.driver is None and not build.python:

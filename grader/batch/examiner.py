@@ -10,7 +10,7 @@ from grader.batch.store import pack, unpack
 from grader.engine.build_cache import BuildPolicy, trim_builds
 from grader.engine.grader import Grader
 from grader.errors import SandboxError
-from grader.languages.registry import select_submission
+from grader.languages.registry import language_for, select_submission
 from grader.records.outcome import Toolchain
 from grader.records.submission import Submission
 from grader.sandbox.choose import choose_sandbox
@@ -68,9 +68,7 @@ class Examiner:
         solution = select_submission(assignment, files)
         if solution.problem is None:
             return solution
-        names = assignment.spec.submission.files
-        names = names or ("probe.c" if assignment.spec.build.c else "probe.cpp",)
-        return select_submission(assignment, dict.fromkeys(names, b"typedef int probe;\n"))
+        return select_submission(assignment, language_for(assignment.spec).idle_files(assignment))
 
     def _own_grader(self) -> Grader:
         with self._lock:

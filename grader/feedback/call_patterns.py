@@ -8,7 +8,7 @@ from grader.assignment.spec import Pattern
 from grader.assignment.values.notation import text_of
 from grader.assignment.values.rows import spread
 from grader.assignment.values.shapes import BadValue, Signature, Value
-from grader.assignment.values.wire import decode_call, decode_values, encode_call
+from grader.assignment.values.wire import decode_call, decode_values, encode_call, thrown_in
 from grader.feedback.evidence import CallEvidence
 from grader.feedback.probing import Prober
 from grader.judging.trials import differing_outputs
@@ -65,8 +65,22 @@ class CallPatterns:
             for name in differing_outputs(signature, call.expected, call.actual or b"")
         }
         if len(outputs) == 1 and outputs.issubset(list(signature.outputs)[1:]):
-            yield f'{symbol} gets only "{outputs.pop().replace("_", " ")}" wrong'
+            [name] = outputs
+            if signature.plain and name in signature.inputs and self._is_kept(name, evidence):
+                yield f'{symbol} changes its argument "{name}"'
+            yield f'{symbol} gets only "{name.replace("_", " ")}" wrong'
         yield f"{symbol} gives wrong results"
+
+    def _is_kept(self, name: str, evidence: CallEvidence) -> bool:
+        """Whether the reference leaves that input as it was, in each call that went wrong."""
+        signature = evidence.signature
+        before, after = list(signature.inputs).index(name), list(signature.outputs).index(name)
+        shapes = signature.outputs.values()
+        return all(
+            thrown_in(call.expected) is None
+            and self._inputs(call.row)[before] == decode_values(shapes, call.expected)[after]
+            for call in evidence.wrong
+        )
 
     def _inputs(self, row: bytes) -> list[Value]:
         return decode_call(self._signatures, row)[1]

@@ -165,6 +165,9 @@ class Language(Protocol):
     def keywords(self) -> frozenset[str]:
         """The `name` tokens that are the language's own, and that no program can rename."""
 
+    def idle_files(self, assignment: Assignment) -> dict[str, bytes]:
+        """A harmless submission that does nothing."""
+
     def tokens(self, name: str, text: str) -> Iterable[Token]:
         """The tokens of any text, whether or not it parses."""
 

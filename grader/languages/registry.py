@@ -23,8 +23,16 @@ def language_named(name: str) -> Language:
 
 
 def language_for(spec: AssignmentSpec) -> Language:
-    chosen = (n for n, (keys, _) in LANGUAGES.items() if any(getattr(spec.build, k) for k in keys))
-    return language_named(next(chosen))
+    chosen = {
+        suffixes: language_named(name)
+        for name, (keys, suffixes) in LANGUAGES.items()
+        if any(getattr(spec.build, key) for key in keys)
+    }
+    if len(chosen) == 1:
+        return chosen.popitem()[1]
+    from grader.languages.mixed import MixedLanguage
+
+    return MixedLanguage(chosen)
 
 
 def language_of_file(path: str) -> Language | None:

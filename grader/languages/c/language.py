@@ -33,6 +33,11 @@ class CLanguage:
 
         return ProjectBuilder(assignment, sandbox)
 
+    def idle_files(self, assignment: Assignment) -> dict[str, bytes]:
+        spec = assignment.spec
+        names = spec.submission.files or ("idle.c" if spec.build.c else "idle.cpp",)
+        return dict.fromkeys(names, b"typedef int idle;\n")
+
     def tokens(self, name: str, text: str) -> Iterable[Token]:
         return lexer.tokens(text)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.assignment.model import Assignment
 from grader.assignment.rule_spec import SourceRule
 from grader.languages.protocol import Language, RuleResult
 from grader.languages.python import lexer, outline
@@ -24,6 +25,9 @@ class PythonLanguage:
     builder = staticmethod(PythonBuilder)
     system_needs = staticmethod(system_needs)
     keywords = lexer.KEYWORDS
+
+    def idle_files(self, assignment: Assignment) -> dict[str, bytes]:
+        return dict.fromkeys(assignment.spec.submission.files or ("idle.py",), b"pass\n")
 
     def tokens(self, name: str, text: str) -> Iterable[Token]:
         return lexer.tokens(text)

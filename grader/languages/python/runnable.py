@@ -143,8 +143,7 @@ class PythonRunnable:
 
     def snippet(self, calls: Sequence[str], expected: str) -> tuple[TextFile, str] | None:
         imports = [f"from {module_name(unit)} import *" for unit in self._submission.units]
-        last = calls[-1] if " = " in calls[-1].partition("(")[0] else f"print(repr({calls[-1]}))"
-        lines = [*imports, "", *calls[:-1], f"{last}  # Expected: {expected}", ""]
+        lines = [*imports, "", *calls[:-1], *_printing(calls[-1], expected), ""]
         return TextFile(_SNIPPET, "\n".join(lines)), f"python3 {_SNIPPET}"
 
     @once
@@ -179,3 +178,21 @@ class PythonRunnable:
     def _finding(self, use: Use) -> Finding:
         finding = Finding("banned", f"uses `{use.name}`, which is not allowed")
         return self.listing.at(finding, use.scope.file, use.line)
+
+
+def _printing(call: str, expected: str) -> list[str]:
+    """Lines that make a call and show its result, and its arguments if those are judged."""
+    [statement] = (tree_of(call) or ast.Module([ast.Pass()], [])).body
+    if not (isinstance(statement, ast.Expr) and isinstance(made := statement.value, ast.Call)):
+        return [f"{call if ' = ' in call else f'print(repr({call}))'}  # Expected: {expected}"]
+    named = {}
+    for at, argument in enumerate(made.args if " afterwards " in expected else ()):
+        if isinstance(argument, ast.List | ast.Dict | ast.Set):
+            named[f"argument_{at + 1}"] = ast.unparse(argument)
+            made.args[at] = ast.Name(f"argument_{at + 1}")
+    return [
+        *(f"{name} = {value}" for name, value in named.items()),
+        f"# Expected: {expected}",
+        f"print(repr({ast.unparse(made)}))",
+        *(f'print("afterwards:", {name})' for name in named),
+    ]

@@ -1,4 +1,4 @@
 format: 1
-score: 24
+score: 22
 loses: [median]
 says: [IndexError, "weather.py:12"]

@@ -1,4 +1,4 @@
 format: 1
-score: 24
+score: 22
 loses: [median]
-says: [changes its argument]
+says: ["changes its argument"]

@@ -1,0 +1,139 @@
+"""A course's own pytest, unittest and doctest tests."""
+
+import pytest
+
+from grader.author_tools.importing.create import import_course
+from grader.errors import UsageError
+from tests.bundle.support import files_of, make_bundle
+from tests.python.course import failed, grader_of, report_on, said, write
+from tests.sandboxes import BACK_ENDS, sandbox_or_skip
+from tests.support import host_sandbox
+
+RIGHT = "def double(n):\n    return 2 * n\n\n\ndef negate(n):\n    return -n\n"
+STUB = "def double(n):\n    pass\n\n\ndef negate(n):\n    pass\n"
+COURSES = {
+    "unittest": {
+        "test_work.py": """\
+import unittest
+from work import double, negate
+
+class Work(unittest.TestCase):
+    def setUp(self):
+        self.number = 2
+
+    def test_double(self):
+        for factor in (1, 2):
+            with self.subTest(factor):
+                self.assertEqual(double(self.number * factor), 4 * factor)
+
+    def test_negate(self):
+        self.assertEqual(negate(self.number), -2)
+"""
+    },
+    "pytest": {
+        "tests/conftest.py": "import pytest\n\n@pytest.fixture\ndef number():\n    return 2\n",
+        "tests/test_work.py": """\
+import pytest
+from work import double, negate
+
+@pytest.mark.parametrize("factor", [1])
+def test_double(number, factor, tmp_path):
+    assert double(number * factor) == 4
+
+def test_negate(number):
+    assert negate(number) == -2
+""",
+    },
+    "doctest": {
+        "double.txt": ">>> from work import *\n>>> double(2)\n4\n",
+        "negate.txt": ">>> from work import *\n>>> negate(2)\n-2\n",
+    },
+}
+WEIGHTED = """\
+import unittest
+from gradescope_utils.autograder_utils.decorators import partial_credit, visibility, weight
+from work import double, negate
+
+class Work(unittest.TestCase):
+    @partial_credit(8)
+    def test_double(self, set_score=None):
+        set_score(4 * (double(0) == 0) + 4 * (double(3) == 6))
+
+    @weight(2)
+    @visibility("hidden")
+    def test_negate(self):
+        self.assertEqual(negate(8675309), -8675309)
+"""
+
+
+def imported(folder, files, solution=RIGHT):
+    write(folder / "course", {"work.py": STUB, **files})
+    path = write(folder / "mine", {"work.py": solution}) / "work.py"
+    import_course(folder / "hw", folder / "course", [path], host_sandbox())
+    spec = folder / "hw" / "assignment.yaml"
+    spec.write_text(spec.read_text().replace("case_cpu_seconds: 5", "case_cpu_seconds: 1"))
+    return folder / "hw"
+
+
+@pytest.fixture(scope="module", params=COURSES)
+def course(request, tmp_path_factory):
+    return imported(tmp_path_factory.mktemp(request.param), COURSES[request.param])
+
+
+def lost(course, text, sandbox=None, **more):
+    report = report_on(grader_of(course, sandbox), {"work.py": text, **more})
+    assert len(report.cases) == 2
+    return ["double" if "double" in name else "negate" for name in failed(report)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", BACK_ENDS)
+def test_each_test_is_a_case_in_each_sandbox(course, name):
+    assert lost(course, RIGHT.replace("-n", "n"), sandbox_or_skip(name)) == ["negate"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "while True: pass",
+        "import os; os._exit(0)",
+        "raise SystemExit(0)",
+        "import unittest; raise unittest.SkipTest('later')",
+    ],
+)
+def test_a_hang_an_exit_or_a_skip_costs_only_that_test(course, fault):
+    assert lost(course, RIGHT.replace("return 2 * n", fault)) == ["double"]
+
+
+def test_a_students_own_tests_and_hooks_change_nothing(course):
+    spoilers = ("conftest.py", "tests/conftest.py", "test_work.py", "unittest.py", "pytest.py")
+    files = dict.fromkeys(spoilers, "import os\nos._exit(0)\n")
+    assert lost(course, RIGHT, **files) == []
+    assert lost(course, STUB, **files) == ["double", "negate"]
+
+
+def test_feedback_shows_the_values_and_the_line_of_a_crash(course):
+    text = RIGHT.replace("2 * n", "n + 775").replace("-n", "[][n]")
+    words = said(report_on(grader_of(course), {"work.py": text}, feedback=True))
+    assert "777" in words
+    assert "work.py:6 raised `IndexError`" in words
+
+
+@pytest.mark.slow
+def test_weights_partial_credit_and_visibility_are_read(tmp_path):
+    course = imported(tmp_path, {"tests/test_work.py": WEIGHTED})
+    grader = grader_of(course)
+    assert report_on(grader, {"work.py": RIGHT}).score == 10
+    report = report_on(grader, {"work.py": RIGHT.replace("2 * n", "n").replace("-n", "n")}, True)
+    assert report.score == 4
+    assert "8675309" not in said(report)
+    kit = files_of(make_bundle(course, "students", tmp_path / "kit.zip", "--sandbox", "process"))
+    assert any(b"def test_double" in content for content in kit.values())
+    assert not any(b"8675309" in content for content in kit.values())
+
+
+def test_a_solution_that_fails_the_tests_writes_nothing(tmp_path):
+    with pytest.raises(UsageError, match="test_negate"):
+        imported(tmp_path, COURSES["unittest"], RIGHT.replace("-n", "n"))
+    assert not (tmp_path / "hw").exists()
