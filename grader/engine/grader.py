@@ -72,10 +72,11 @@ class Grader:
         if spec.build.packages:
             sandbox = sandbox.with_packages(spec.build.packages)
         self.assignment = assignment
-        self.sandbox = sandbox
         self.seed = spec.seed if seed is None else seed
         self.language = language_for(spec)
         self.builder = self.language.builder(assignment, sandbox)
+        # The builder may have added the assignment's libraries to it.
+        self.sandbox = self.builder.author_session.sandbox
         if spec.suite is not None:
             from grader.judging.suite_listing import with_tests_as_cases
 

@@ -6,6 +6,7 @@ from itertools import islice
 from grader.assignment.modules import Modules
 from grader.assignment.spec import Pattern
 from grader.assignment.values.notation import text_of
+from grader.assignment.values.plain import plain_of
 from grader.assignment.values.rows import spread
 from grader.assignment.values.shapes import BadValue, Signature, Value
 from grader.assignment.values.wire import decode_call, decode_values, encode_call, thrown_in
@@ -75,10 +76,11 @@ class CallPatterns:
         """Whether the reference leaves that input as it was, in each call that went wrong."""
         signature = evidence.signature
         before, after = list(signature.inputs).index(name), list(signature.outputs).index(name)
-        shapes = signature.outputs.values()
+        shape, shapes = signature.inputs[name], signature.outputs.values()
         return all(
             thrown_in(call.expected) is None
-            and self._inputs(call.row)[before] == decode_values(shapes, call.expected)[after]
+            and plain_of(shape, self._inputs(call.row)[before])
+            == plain_of(shape, decode_values(shapes, call.expected)[after])
             for call in evidence.wrong
         )
 

@@ -1,24 +1,18 @@
 """The Python example, in each place where a submission is graded."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
-from grader.author_tools.validation.checks import check_assignment
 from tests.bundle.support import files_of, make_bundle, unpack
 from tests.python.course import SOLUTION, WEATHER, failed, grader_of, report_on, write
 from tests.sandboxes import BACK_ENDS, sandbox_or_skip
 from tests.support import ROOT, run_grader
 
 LAST_SPELL_MISSED = (WEATHER / "submissions" / "last-spell-missed" / "weather.py").read_text()
-
-
-def test_it_validates_and_each_submission_gets_its_stated_verdict():
-    checks = list(check_assignment(grader_of(WEATHER)))
-    assert len(checks) > 3
-    assert [(check.title, check.problems) for check in checks if check.problems] == []
 
 
 @pytest.mark.parametrize("name", BACK_ENDS)
@@ -60,10 +54,12 @@ def test_the_kit_holds_no_solution_and_grades_the_visible_cases(tmp_path):
 
 
 @pytest.mark.slow
-def test_each_mutant_of_the_solution_is_caught():
+def test_each_example_gets_its_verdict_and_each_mutant_is_caught():
     done = run_grader("validate", WEATHER, "--mutate", "--sandbox", "process")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "survive" not in done.stdout.replace("0 survive", "")
+    counts = re.findall(r"^\S+ +\d+/\d+ +(\d+)/(\d+)", done.stdout, re.MULTILINE)
+    assert len(counts) >= 3
+    assert all(caught == made != "0" for caught, made in counts)
 
 
 def test_the_runtime_is_valid_in_the_oldest_python():

@@ -5,7 +5,7 @@ import pytest
 from grader.author_tools.answer_folders.create import import_answer_files
 from grader.records.report import Status
 from tests.python.course import grader_of, passes, report_on, said, small, write
-from tests.support import host_sandbox, needs
+from tests.support import EXAMPLES, host_sandbox, needs
 
 DOUBLE = "print(2 * int(input()))\n"
 DOUBLE_IN_C = (
@@ -37,32 +37,30 @@ def test_a_dialogue(tmp_path):
     assert passes(grader, HEIGHT.replace("< 1", "< -5")) == [False]
 
 
+@pytest.fixture(scope="module")
+def answer_files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("answers")
+    write(folder / "course", {"1.in": "4\n", "1.out": "8\n", "2.in": "0\n", "2.out": "0\n"})
+    import_answer_files(folder / "hw", folder / "course", [], host_sandbox())
+    return grader_of(folder / "hw")
+
+@pytest.mark.parametrize(
+    ("files", "share"),
+    [({"a.py": DOUBLE}, 1), ({"a.c": DOUBLE_IN_C}, 1), ({"a.py": "print(0)\n"}, 0.5)],
+)
 @needs("gcc", "g++")
-class TestAnswerFilesWithoutASolution:
-    @pytest.fixture(scope="class")
-    def grader(self, tmp_path_factory):
-        folder = tmp_path_factory.mktemp("answers")
-        write(folder / "course", {"1.in": "4\n", "1.out": "8\n", "2.in": "0\n", "2.out": "0\n"})
-        import_answer_files(folder / "hw", folder / "course", [], host_sandbox())
-        return grader_of(folder / "hw")
+def test_either_language_is_taken(answer_files, files, share):
+    assert report_on(answer_files, files).score == share * answer_files.assignment.spec.points
 
-    @pytest.mark.parametrize(
-        ("files", "share"),
-        [({"a.py": DOUBLE}, 1), ({"a.c": DOUBLE_IN_C}, 1), ({"a.py": "print(0)\n"}, 0.5)],
-    )
-    def test_either_language_is_taken(self, grader, files, share):
-        assert report_on(grader, files).score == share * grader.assignment.spec.points
-
-    def test_a_program_in_each_language_waits_for_a_human(self, grader):
-        report = report_on(grader, {"a.py": DOUBLE, "a.c": DOUBLE_IN_C})
-        assert report.status is not Status.GRADED
-        assert "different languages" in report.status_reason
+@needs("gcc", "g++")
+def test_a_program_in_each_language_waits_for_a_human(grader):
+    report = report_on(answer_files, {"a.py": DOUBLE, "a.c": DOUBLE_IN_C})
+    assert report.status is not Status.GRADED
+    assert "different languages" in report.status_reason
 
 
 @needs("gcc")
 def test_python_is_never_taken_for_c():
-    from tests.support import EXAMPLES
-
     report = report_on(grader_of(EXAMPLES / "tally"), {"tally.py": "def count_words(text): ...\n"})
     assert report.status is not Status.GRADED
     assert "tally.py" in report.status_reason

@@ -133,7 +133,7 @@ def test_weights_partial_credit_and_visibility_are_read(tmp_path):
     assert not any(b"8675309" in content for content in kit.values())
 
 
-def test_a_solution_that_fails_the_tests_writes_nothing(tmp_path):
+def test_a_solution_that_passes_no_test_writes_nothing(tmp_path):
     with pytest.raises(UsageError, match="test_negate"):
-        imported(tmp_path, COURSES["unittest"], RIGHT.replace("-n", "n"))
+        imported(tmp_path, COURSES["unittest"], RIGHT.replace("return", "print(n);"))
     assert not (tmp_path / "hw").exists()

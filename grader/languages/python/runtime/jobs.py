@@ -50,9 +50,15 @@ class Host:
         sys.stdout = text_stream(self.printed)
         sys.stderr = text_stream(Printed(self))
 
-    def enter(self, folder: str = "") -> None:
-        """Readies the student's modules, and runs none of their code."""
-        enter(folder)
+    def enter(self, folder: str = "", needed: tuple[str, ...] = ()) -> None:
+        """Readies the student's modules, and runs none of their code.
+
+        A missing package ends the host before it is up, which counts as the machine's fault.
+        """
+        for path in enter(folder):
+            os.listdir(path)
+        for name in needed:
+            __import__(name)
         import_ahead(self.request["libraries"])
         for name in self.request["sources"]:
             try:

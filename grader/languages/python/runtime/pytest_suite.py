@@ -17,7 +17,7 @@ _OPTIONS = "-s -p no:cacheprovider -p no:faulthandler --tb=no --continue-on-coll
 
 
 def main() -> None:
-    host = start_suite()
+    host = start_suite("pytest")
     pytest = importlib.import_module("pytest")
     paths = [host.root + file for file in host.request["test_files"]]
     options = [*_OPTIONS.split(), f"--rootdir={host.root}", f"--basetemp={host.root}.temporary"]

@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def start_suite() -> Host:
+def start_suite(*needed: str) -> Host:
     """Collecting imports the student's code, so it is timed as a job is."""
     host = Host()
     # For the programs that tests start.
     os.environ["PYTHONPATH"] = os.environ.get("GRADER_PACKAGES", "")
-    host.enter(host.request["directory"])
+    host.enter(host.request["directory"], needed)
     sys.path += [host.root + folder for folder in host.request["import_folders"]]
     os.chdir(host.request["directory"])
     if files := sys.modules.get("gradescope_utils.autograder_utils.files"):

@@ -9,15 +9,20 @@ import sys
 SEED = 0
 
 
-def enter(folder: str = "") -> None:
-    """Makes the student's modules and the assignment's packages importable, and ours no longer."""
-    packages = os.environ.pop("GRADER_PACKAGES", "").split(os.pathsep)
+def enter(folder: str = "") -> list[str]:
+    """Makes the student's modules and the assignment's packages importable, and ours no longer.
+
+    Returns the folders of the packages.
+    """
+    given = os.environ.pop("GRADER_PACKAGES", "").split(os.pathsep)
+    packages = [os.path.abspath(path) for path in given if path]
     sys.path[0] = os.path.abspath(folder)
-    sys.path += [os.path.abspath(path) for path in packages if path]
+    sys.path += packages
     for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
         del sys.modules[name]
     site.setquit()
     site.sethelper()
+    return packages
 
 
 def read_source(name: str) -> str:

@@ -56,7 +56,7 @@ def add_scripts(
         scripts = [(s, False) for s in own if any(call.symbol == symbol for call in s)]
         if symbol in drawable and name in drawable:
             random = Random(symbol)
-            steps = (0, 0, 1) if symbol == name else (5, 10, 16)
+            steps = (0,) if symbol == name else (5, 10, 16)
             scripts += [(_drawn(name, symbol, drawable, count, random), True) for count in steps]
         for number, (script, guessed) in enumerate(scripts, 1):
             calls = [{"with": call.text} for call in script if call.symbol in members]

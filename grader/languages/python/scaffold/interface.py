@@ -75,7 +75,9 @@ def _type_of(
     from_hint, from_samples = hinted(parameter.annotation), learnt(values, words)
     if from_hint and from_samples and from_hint["type"] == "float" == hint:
         return from_samples | {"type": "float"}
-    is_fuller = from_hint and from_hint["type"] == "enum"
+    # One or two samples show no range, though they may show a condition.
+    is_thin = len(values) < 3 and not {"sorted", "distinct"} & set(from_samples or ())
+    is_fuller = from_hint and (from_hint["type"] == "enum" or (is_thin and "of" in from_hint))
     return from_hint if is_fuller else from_samples or from_hint
 
 

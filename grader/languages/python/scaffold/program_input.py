@@ -30,8 +30,12 @@ def form_of(tree: ast.Module) -> FormSpec | None:
     if names & {"stdin", "split", "argv", "eval"} or any("input" in each for each in repeated):
         return None
     calls = [n for n in ast.walk(tree) if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)]
-    reads = sorted((n for n in calls if names_in(n.func) == {"input"}), key=lambda n: n.lineno)
+    reads = sorted((n for n in calls if "input" in names_in(n.func)), key=_place)
     converted = {id(call.args[0]): ast.unparse(call.func) for call in calls if call.args}
     pieces = [_PIECES.get(converted.get(id(read), ""), _WORD) for read in reads]
     lines = [each for piece in pieces for each in (piece, "\n")]
     return FormSpec.model_validate({"stdin": lines}) if lines else None
+
+
+def _place(call: ast.Call) -> tuple[int, int]:
+    return call.lineno, call.col_offset
