@@ -44,6 +44,7 @@ def answer_files(tmp_path_factory):
     import_answer_files(folder / "hw", folder / "course", [], host_sandbox())
     return grader_of(folder / "hw")
 
+
 @pytest.mark.parametrize(
     ("files", "share"),
     [({"a.py": DOUBLE}, 1), ({"a.c": DOUBLE_IN_C}, 1), ({"a.py": "print(0)\n"}, 0.5)],
@@ -51,6 +52,7 @@ def answer_files(tmp_path_factory):
 @needs("gcc", "g++")
 def test_either_language_is_taken(answer_files, files, share):
     assert report_on(answer_files, files).score == share * answer_files.assignment.spec.points
+
 
 @needs("gcc", "g++")
 def test_a_program_in_each_language_waits_for_a_human(grader):

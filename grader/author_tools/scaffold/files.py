@@ -35,8 +35,16 @@ def _spec_text(draft: DraftAssignment) -> str:
         guesses=any(case.keys.get("guessed") for case in draft.cases),
         keys=keys | ({"types": types} if types else {}),
         functions={name: _entry(function) for name, function in draft.functions.items()},
-        parts=[(part, _cases(part)) for part in draft.parts.values()],
+        parts=_by_class(draft),
     )
+
+
+def _by_class(draft: DraftAssignment) -> dict[str, list[tuple[DraftPart, list[dict[str, Any]]]]]:
+    """The methods of a class share a part, since each script calls several of them."""
+    grouped: dict[str, list[tuple[DraftPart, list[dict[str, Any]]]]] = {}
+    for part in draft.parts.values():
+        grouped.setdefault(part.name.partition(".")[0], []).append((part, _cases(part)))
+    return grouped
 
 
 def _entry(function: FunctionPlan) -> dict[str, Any]:
@@ -48,11 +56,18 @@ def _entry(function: FunctionPlan) -> dict[str, Any]:
     }
 
 
+def _shortened(calls: list[dict[str, Any]]) -> list[Any]:
+    """Calls that are only text need no key."""
+    texts = [call.get("with") if len(call) == 1 else None for call in calls]
+    return texts if all(isinstance(text, str) for text in texts) else calls
+
+
 def _cases(part: DraftPart) -> list[dict[str, Any]]:
     return [
         {"name": case.name, "points": points}
         | ({} if case.visible else {"visibility": "after_published"})
         | ({"guessed": True} if case.keys.get("guessed") else {})
         | case.keys
+        | ({"calls": _shortened(case.keys["calls"])} if "calls" in case.keys else {})
         for case, points in zip(part.cases, part.points_of_cases(), strict=True)
     ]
