@@ -133,6 +133,13 @@ def test_weights_partial_credit_and_visibility_are_read(tmp_path):
     assert not any(b"8675309" in content for content in kit.values())
 
 
+def test_sample_submissions_and_archives_are_left_out(tmp_path):
+    files = {f"wrong_{n}/work.py": RIGHT.replace("2 *", f"{n} *") for n in (3, 4)}
+    course = imported(tmp_path, {**COURSES["unittest"], **files, "autograder.zip": "PK"})
+    kept = (path.name for path in (course / "course").rglob("*") if path.is_file())
+    assert list(kept) == ["test_work.py"]
+
+
 def test_a_solution_that_passes_no_test_writes_nothing(tmp_path):
     with pytest.raises(UsageError, match="test_negate"):
         imported(tmp_path, COURSES["unittest"], RIGHT.replace("return", "print(n);"))

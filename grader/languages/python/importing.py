@@ -21,6 +21,7 @@ LOOKED_FOR = "Python tests for pytest or unittest, with or without gradescope-ut
 _PYTEST_STYLE = re.compile(r"^(?:async )?def test|^class Test\w*(\(\))?:", re.MULTILINE)
 _TEST_CASE = re.compile(r"^class \w+\(.*Test.*\):", re.MULTILINE)
 _EXAMPLE = re.compile(r"^\s*>>> ", re.MULTILINE)
+_ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 # Where pip's name differs from the one that is imported.
 _PROJECTS = {
     "sklearn": "scikit-learn",
@@ -38,6 +39,8 @@ _WELL_KNOWN = {
 
 
 def proposals(course: CourseFolder, sandbox: Sandbox) -> Iterator[Proposal]:
+    spare = _spare_files(course)
+    course = replace(course, files={n: data for n, data in course.files.items() if n not in spare})
     texts = _texts(course.files)
     modules = {name: text for name, text in texts.items() if name.endswith(".py")}
     for_pytest = [n for n, text in modules.items() if is_test(n) and _PYTEST_STYLE.search(text)]
@@ -46,10 +49,11 @@ def proposals(course: CourseFolder, sandbox: Sandbox) -> Iterator[Proposal]:
     has_conftest = any(posixpath.basename(name) == "conftest.py" for name in modules)
     needs_pytest = for_pytest or has_conftest or "pytest" in imported
     build, remarks = _build(course)
+    remarks += (f"Left out, as they could give answers away: {listed(spare)}.",) * bool(spare)
 
     def proposal(framework: str, files: list[str], *said: str, **more: Any) -> Proposal:
         suite = {"framework": framework, "files": files, **more, "sanitizers": False}
-        return Proposal({"build": build, "suite": suite}, None, (*remarks, *said))
+        return Proposal({"build": build, "suite": suite}, course.files, (*remarks, *said))
 
     if tests:
         framework = "pytest" if needs_pytest else "unittest"
@@ -76,12 +80,13 @@ def program_proposal(course: CourseFolder, sandbox: Sandbox) -> Proposal | None:
 
 
 def place_of(name: str, content: bytes, files: Mapping[str, bytes]) -> str | None:
-    """For a solution of another name: the module from which the tests import what it defines."""
-    if any(posixpath.basename(path) == name for path in files):
-        return None
+    """The module from which the tests import what the solution defines."""
     defined = top_level_names(content.decode(errors="replace"))
     texts = {path: text for path, text in _texts(files).items() if path.endswith(".py")}
     wanted = {m for path, text in texts.items() if is_test(path) for m in imported_modules(text)}
+    if namesakes := [path for path in files if posixpath.basename(path) == name]:
+        # Several are sample submissions, and the real one goes to the top.
+        return name if len(namesakes) > 1 and module_name(name) in wanted else None
     holders = {m.rpartition(".")[0] for m in wanted if m.rpartition(".")[2] in defined}
     holders |= {module_name(p) for p, text in texts.items() if defined & top_level_names(text)}
     places = [m.replace(".", "/") + ".py" for m in holders & wanted if _is_unknown(m)]
@@ -92,6 +97,18 @@ def packages_for(sources: Mapping[str, str]) -> list[str]:
     """The well-known packages that these files import, as pip names them."""
     own = {part.removesuffix(".py") for name in sources for part in name.split("/")}
     return sorted(_PROJECTS.get(m, project_of(m)) for m in (_imported(sources) & _WELL_KNOWN) - own)
+
+
+def _spare_files(course: CourseFolder) -> list[str]:
+    """Other versions of the students' files, and archives, unless some Python names them."""
+    handed_in = set(map(posixpath.basename, course.solution)) - {"__init__.py"}
+    code = "".join(text for name, text in _texts(course.files).items() if name.endswith(".py"))
+    return [
+        path
+        for path in course.files
+        if (posixpath.basename(path) in handed_in and module_name(path) not in code)
+        or (path.endswith(_ARCHIVES) and posixpath.basename(path) not in code)
+    ]
 
 
 def _build(course: CourseFolder) -> tuple[dict[str, Any], tuple[str, ...]]:
