@@ -11,7 +11,7 @@ from grader.basics.storage import digest
 # What cannot change an Outcome. Anything else counts, so a new folder needs no entry here.
 _AFTER_THE_VERDICT = (
     *("api.py", "author_tools", "batch", "bundle", "cli", "gradebook", "intake", "render"),
-    *("course", "marking", "scoring.py", "similarity"),
+    *("audit", "course", "marking", "scoring.py", "similarity"),
 )
 # A wheel's `data` holds the built-in assignments, which have digests of their own.
 _NOT_CODE = ("__pycache__", "data")

@@ -41,6 +41,10 @@ class BatchFolder:
         return self.root / "index.html"
 
     @property
+    def audit_page(self) -> Path:
+        return self.root / "audit.html"
+
+    @property
     def grades(self) -> Path:
         return self.root / "grades.csv"
 

@@ -16,7 +16,7 @@ _PACKAGE_NAME = re.compile(r"[a-z0-9][a-z0-9+.-]+")
 # They build the sandbox's supervisor, whatever the assignment's language.
 _ALWAYS_NEEDED = ("gcc", "libc6-dev")
 # What neither a check nor an autograder runs, by folder of the package and of the templates.
-_STAFF_PACKAGES = ("author_tools", "batch", "course", "gradebook", "marking", "similarity")
+_STAFF_PACKAGES = ("audit", "author_tools", "batch", "course", "gradebook", "marking", "similarity")
 _STAFF_TEMPLATES = (*_STAFF_PACKAGES, "dashboard", "gradescope", "kit", "scaffold", "workflows")
 _STAFF_IMPORT = re.compile(rf"from grader\.({'|'.join(_STAFF_PACKAGES)}|bundle)\b".encode())
 _BUNDLE_MODULES_RUN = ("autograder", "environment", "launcher", "manifest", "model_solution")

@@ -7,16 +7,14 @@ import os
 import sys
 import warnings
 from importlib import import_module
-from importlib.util import find_spec
 
 from grader.basics.text import printable
 from grader.errors import GraderError
 
-_ALL = (
+COMMANDS = (
     *("check", "batch", "regrade", "mark", "export", "course", "similar"),
     *("new", "validate", "audit", "bundle", "schema", "doctor"),
 )
-COMMANDS = tuple(name for name in _ALL if find_spec(f"grader.cli.{name}"))
 INTERRUPTED = 130
 
 

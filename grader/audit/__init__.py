@@ -1,0 +1,1 @@
+"""`grader audit`: what a graded class shows about the assignment's cases."""
