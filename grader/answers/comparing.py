@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from grader.answers.comparers import difference_at
 from grader.answers.comparison import MAX_SHOWN_CHARACTERS, Comparison, compare_stdout, compare_text
 from grader.answers.matching import first_mismatch
+from grader.answers.readings import RecentReadings
 from grader.answers.results import Results
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.modules import Modules
@@ -23,7 +24,10 @@ MAX_REASON_CHARACTERS = 400
 class OutputJudge:
     """Remembers what it has read, so one should not outlive its submission."""
 
-    def __init__(self, spec: AssignmentSpec, modules: Modules) -> None:
+    def __init__(
+        self, spec: AssignmentSpec, modules: Modules, recent: RecentReadings | None = None
+    ) -> None:
+        self._recent = recent or RecentReadings()
         self._spec = spec
         self._modules = modules
         self._readings: dict[bytes, Reading] = {}
@@ -33,12 +37,16 @@ class OutputJudge:
         if self._spec.reader is None:
             return None
         if output not in self._readings:
-            with self._modules.blamed("the reader"):
-                reading = self._modules.function("reader", "read")(output)
-            if not isinstance(reading, Reading):
-                raise AssignmentError(f"{self._spec.reader}: read must return a Reading")
-            self._readings[output] = reading
+            self._readings[output] = self._recent.get(output) or self._read_anew(output)
         return self._readings[output]
+
+    def _read_anew(self, output: bytes) -> Reading:
+        with self._modules.blamed("the reader"):
+            reading = self._modules.function("reader", "read")(output)
+        if not isinstance(reading, Reading):
+            raise AssignmentError(f"{self._spec.reader}: read must return a Reading")
+        self._recent.add(output, reading)
+        return reading
 
     def remember(self, output: bytes, reading: Reading | None) -> None:
         if reading is not None:

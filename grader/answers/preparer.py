@@ -55,11 +55,15 @@ class Preparer:
         self._own_runs: dict[str, tuple[ExpectedRun, ...]] = {}
         self.dropped: dict[str, int] = {}
 
-    def everything(self) -> Prepared:
+    def everything(self, known: Mapping[str, tuple[CallTable, int]] | None = None) -> Prepared:
+        """`known` has function cases that are worked out already, and how many inputs each lost."""
         tables, runs, mistakes = {}, {}, []
         for case in self._spec.cases:
             try:
-                if case.kind == "function":
+                if known and case.name in known:
+                    tables[case.name], dropped = known[case.name]
+                    self.dropped |= {case.name: dropped} if dropped else {}
+                elif case.kind == "function":
                     tables[case.name] = self.table(case)
                 elif case.kind == "program":
                     runs[case.name] = self.runs(case)

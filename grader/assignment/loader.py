@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.assignment.answer_files import expand_answer_files
 from grader.assignment.consistency import check_consistency
-from grader.assignment.first_year import with_first_year_habits
+from grader.assignment.first_year import SHARED_HABITS, with_first_year_habits
 from grader.assignment.model import Assignment
 from grader.assignment.paths import named_paths
 from grader.assignment.spec import AssignmentSpec
@@ -28,16 +28,25 @@ def load_assignment(
     name_or_folder: str | Path, *, unsaved: Mapping[Path, bytes] | None = None
 ) -> Assignment:
     """`unsaved` holds, by resolved path, contents to try in place of what is on disk."""
+    return load_with_sources(name_or_folder, unsaved)[0]
+
+
+def load_with_sources(
+    name_or_folder: str | Path, unsaved: Mapping[Path, bytes] | None = None
+) -> tuple[Assignment, list[Path] | None]:
+    """With each file and folder that it depends on. None if it searched for answer files."""
     spec_path, unsaved = _locate(str(name_or_folder)), unsaved or {}
     folder = spec_path.parent
     document = read_document(spec_path, unsaved)
-    _merge_included_files(document, folder, unsaved)
+    sources = [spec_path]
+    searched = _merge_included_files(document, folder, unsaved, sources)
     spec = validate(document, AssignmentSpec)
     files: dict[str, bytes] = {}
     for location, name, may_be_folder in named_paths(spec):
         if unsaved and (path := (folder / name).resolve()) in unsaved:
             files[name] = unsaved[path]
             continue
+        sources.append(folder / name.replace("\\", "/"))
         try:
             files |= _read(folder, name, may_be_folder, whole=location == ("course_files",))
         except AssignmentError as error:
@@ -47,6 +56,7 @@ def load_assignment(
     if spec.build.first_year_habits:
         spec, headers = with_first_year_habits(spec)
         files |= headers
+        sources.append(SHARED_HABITS)
     places = {
         case.name: "{}:{}".format(*document.place(("parts", part_number, "cases", number)))
         for part_number, part in enumerate(spec.parts)
@@ -62,7 +72,8 @@ def load_assignment(
         if case.kind == "memory" and not spec.repeated_by(case):
             document.complain(("retired", "cases"), f'"{case.name}" has nothing left to repeat')
     document.raise_errors()
-    return Assignment(spec, folder.resolve(), files, places, str(name_or_folder))
+    assignment = Assignment(spec, folder.resolve(), files, places, str(name_or_folder))
+    return assignment, None if searched else [path.absolute() for path in sources]
 
 
 def built_in_names() -> list[str]:
@@ -86,16 +97,21 @@ def _locate(argument: str) -> Path:
     )
 
 
-def _merge_included_files(document: Document, folder: Path, unsaved: Mapping[Path, bytes]) -> None:
+def _merge_included_files(
+    document: Document, folder: Path, unsaved: Mapping[Path, bytes], read: list[Path]
+) -> bool:
+    """Adds the files to `read`. Returns whether folders were searched for answer files."""
     if not isinstance(document.data, dict):
-        return
+        return False
     for noun in ("mistake", "pattern"):
-        _merge_lists(document, folder, document.data, (), noun, unsaved)
-    parts = document.data.get("parts")
+        read += _merge_lists(document, folder, document.data, (), noun, unsaved)
+    parts, searched = document.data.get("parts"), False
     for number, part in enumerate(parts if isinstance(parts, list) else []):
         if isinstance(part, dict):
-            _merge_lists(document, folder, part, ("parts", number), "case", unsaved)
+            read += _merge_lists(document, folder, part, ("parts", number), "case", unsaved)
+            searched |= "answer_files" in part
             expand_answer_files(document, folder, part, ("parts", number))
+    return searched
 
 
 def _merge_lists(
@@ -105,16 +121,16 @@ def _merge_lists(
     at: Location,
     noun: str,
     unsaved: Mapping[Path, bytes],
-) -> None:
-    """Appends what the files under `NOUN_files` hold to the list under `NOUNs`."""
+) -> list[Path]:
+    """Appends what the files under `NOUN_files` hold to the list under `NOUNs`. Returns them."""
     names, items = holder.get(f"{noun}_files"), holder.get(f"{noun}s", [])
     # Anything but two lists is left for validation to report.
     if not isinstance(names, list) or not isinstance(items, list):
-        return
+        return []
     del holder[f"{noun}_files"]
     holder[f"{noun}s"] = items
-    for position, name in enumerate(names):
-        path = folder / str(name).replace("\\", "/")
+    paths = [folder / str(name).replace("\\", "/") for name in names]
+    for position, (name, path) in enumerate(zip(names, paths, strict=True)):
         if not path.is_file():
             document.complain((*at, f"{noun}_files", position), _not_found(path, str(name)))
             continue
@@ -127,6 +143,7 @@ def _merge_lists(
             if inner and isinstance(inner[0], int):
                 document.places[(*at, f"{noun}s", len(items) + inner[0], *inner[1:])] = place
         items += included.data
+    return paths
 
 
 def _read(folder: Path, name: str, may_be_folder: bool, *, whole: bool = False) -> dict[str, bytes]:

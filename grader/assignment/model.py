@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from grader.assignment.case_spec import CaseSpec
@@ -46,7 +47,7 @@ class Assignment:
     def by_base_name(self, paths: tuple[str, ...]) -> dict[str, bytes]:
         return {PurePosixPath(path).name: self.files[path] for path in paths}
 
-    @property
+    @cached_property
     def settings_digest(self) -> str:
         """Changes with all that can change an outcome, but the cases and the words of advice."""
         described = self.spec.model_dump_json(
@@ -65,7 +66,7 @@ class Assignment:
         files = sorted(i for i in self.files.items() if i[0] in named or i[0].startswith(folders))
         return digest(described, *(part for item in files for part in item))
 
-    @property
+    @cached_property
     def behaviour_digest(self) -> str:
         """Changes with whatever can change a verdict or its feedback, and not with weights."""
         cases = (

@@ -1,13 +1,15 @@
 """The keys of an assignment that name files and folders."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.assignment.spec import AssignmentSpec
-from grader.assignment.yaml_text import Location
+
+if TYPE_CHECKING:
+    from grader.assignment.yaml_text import Location
 
 
-def named_paths(spec: AssignmentSpec) -> Iterator[tuple[Location, str, bool]]:
+def named_paths(spec: AssignmentSpec) -> "Iterator[tuple[Location, str, bool]]":
     """Each path that the assignment needs: its key, its spelling, and if it may be a folder."""
     keys: dict[Location, bool] = {
         ("starter",): True,

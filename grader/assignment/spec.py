@@ -258,15 +258,19 @@ class AssignmentSpec(Record):
 
     def repeated_by(self, memory_case: CaseSpec) -> list[CaseSpec]:
         """The cases whose inputs a memory case runs again under the memory tools."""
-        shown = [case for case in self.cases if memory_case.may_show(case)]
+        shown = filter(memory_case.may_show, self.cases)
         if memory_case.tests:
             named = ((c, (c.test, self.tag_of(c))) for c in shown if c.test is not None)
             return [case for case, names in named if specificity(memory_case.tests, names) >= 0]
         if memory_case.function is None:
             return [case for case in shown if case.kind == "program"]
         symbol = self.symbol_of(memory_case.function)
+        names = {name for name, entry in self.functions.items() if (entry.symbol or name) == symbol}
         return [
-            case for case in shown if case.kind == "function" and symbol in self.called_by(case)
+            case
+            for case in self.cases
+            if case.function in names or names.intersection([call.call for call in case.calls])
+            if case.kind == "function" and memory_case.may_show(case)
         ]
 
     def called_by(self, case: CaseSpec) -> set[str]:

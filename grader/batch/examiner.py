@@ -11,6 +11,7 @@ from grader.engine.build_cache import BuildPolicy, trim_builds
 from grader.engine.grader import Grader
 from grader.errors import SandboxError
 from grader.languages.registry import language_for, select_submission
+from grader.languages.shortcuts import Preamble
 from grader.records.outcome import Toolchain
 from grader.records.submission import Submission
 from grader.sandbox.choose import choose_sandbox
@@ -28,6 +29,7 @@ class WorkerSettings:
     toolchain: Toolchain
     builds: BuildPolicy = "discard"
     earlier: EarlierRun | None = None
+    preambles: tuple[Preamble, ...] = ()
 
 
 class Examiner:
@@ -90,6 +92,7 @@ def _grader_like(settings: WorkerSettings, sandbox: Sandbox) -> Grader:
         )
     if grader.fingerprint != settings.fingerprint:
         raise SandboxError("It has another version of grader. Install the same on every machine.")
+    grader.sessions.prepare(settings.preambles)
     return grader
 
 

@@ -134,6 +134,13 @@ class _Run:
         grader = self._grader
         # Here, so that an author's mistake is told once, and forked workers share the cases.
         grader.prepare()
+        # An earlier run's builds are in the cache.
+        unbuilt = [
+            each for each in submissions if not earlier or each.digest not in earlier.outcomes
+        ]
+        preambles = grader.sessions.common_preambles(unbuilt)
+        if self._options.scheduler is None:
+            grader.sessions.prepare(preambles)
         settings = WorkerSettings(
             self._loaded,
             self._options.sandbox,
@@ -142,6 +149,7 @@ class _Run:
             grader.toolchain,
             self._builds,
             earlier,
+            preambles,
         )
         examiner = Examiner(settings, grader, self._sandbox)
         with (

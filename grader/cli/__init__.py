@@ -22,6 +22,8 @@ def main() -> None:
     # Imports make many objects and no garbage, and at exit none needs collecting.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Looking for them reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal's encoding lacks must not end the run.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -50,6 +52,15 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
+    if arguments[:1] != ["check"]:
+        return _dispatch(arguments)
+    from grader.cli.head_start import head_start
+
+    with head_start(arguments[1:]) as start:
+        return _dispatch(arguments, start)
+
+
+def _dispatch(arguments: list[str], for_the_command: object = None) -> None:
     from typing import Annotated
 
     import typer
@@ -72,7 +83,7 @@ def _run(arguments: list[str]) -> None:
 
     for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
         app.command(name)(getattr(import_module(f"grader.cli.{name}"), name))
-    app(arguments, prog_name="grader")
+    app(arguments, prog_name="grader", obj=for_the_command)
 
 
 def _fail(message: str, status: int) -> None:

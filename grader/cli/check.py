@@ -9,6 +9,7 @@ from grader.cli.options import AssignmentArgument, SandboxChoice, SandboxOption,
 
 
 def check(
+    context: typer.Context,
     assignment: AssignmentArgument,
     path: Annotated[
         Path | None,
@@ -35,5 +36,5 @@ def check(
     from grader.cli.checking import CheckCommand, Outputs
 
     outputs = Outputs(out, junit, classroom50, everything)
-    work = CheckCommand(assignment, path, sandbox.value, seed, only, outputs)
+    work = CheckCommand(assignment, path, sandbox.value, seed, only, outputs, context.obj)
     raise typer.Exit(work.watch() if watch else work.run())

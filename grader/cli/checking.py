@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from grader.assignment.loader import load_assignment
+from grader.assignment.cache import cached_assignment
 from grader.basics.lazy import once
 from grader.basics.storage import write_atomically
 from grader.basics.text import printable, quoted
+from grader.cli.head_start import HeadStart
 from grader.engine.grader import Grader
+from grader.engine.sessions import OpenSession
 from grader.errors import SandboxError, UsageError
 from grader.intake.single import read_submission
 from grader.records.outcome import Outcome, Problem, TextFile
@@ -22,7 +24,9 @@ from grader.records.submission import Submission
 from grader.sandbox.choose import choose_sandbox
 from grader.scoring import score
 
-POLL_SECONDS = 0.3
+POLL_SECONDS = 0.04
+# Looking for a save takes at most this share of the time, however large the folder is.
+MAX_POLLING_SHARE = 0.05
 # Until the first tools are under way, which another busy thread would hold up.
 WARMING_DELAY_SECONDS = 0.35
 # Apart from the reports, so that `--out .` never overwrites a student's own file of that name.
@@ -46,8 +50,10 @@ class CheckCommand:
         seed: int | None,
         only: str | None,
         outputs: Outputs,
+        head_start: HeadStart | None = None,
     ) -> None:
-        self._assignment = load_assignment(assignment)
+        self._head_start = head_start
+        self._assignment = cached_assignment(assignment)
         self._path = path
         self._sandbox = sandbox
         self._seed = seed
@@ -62,34 +68,62 @@ class CheckCommand:
 
     def run(self) -> int:
         """The exit status."""
-        return self._check(read_submission(self._assignment, self._path))
+        return self._first_check(read_submission(self._assignment, self._path))
 
     def watch(self) -> int:
         """Until Ctrl-C. The exit status is that of the last check."""
         submission = read_submission(self._assignment, self._path)
         status = 1
         with suppress(KeyboardInterrupt):
+            _clear_screen()
+            status = self._first_check(submission)
             while True:
-                if sys.stdout.isatty():
-                    print("\x1b[H\x1b[2J", end="", flush=True)
-                status = self._check(submission)
                 print("\nWatching for the next save. Ctrl-C stops.", flush=True)
-                submission = self._next_save(submission)
+                with self._grader.standby(self._only) as standby:
+                    submission = self._next_save(submission)
+                    _clear_screen()
+                    status = self._check(submission, standby)
+        return status
+
+    def _first_check(self, submission: Submission) -> int:
+        start, standby = self._head_start, None
+        if start and start.session:
+            # `_check` meets the same fault, and leaves no stale results.
+            with suppress(SandboxError):
+                if self._grader.sandbox is start.sandbox:
+                    standby = self._grader.sessions.adopt(start.session)
+        status = self._check(submission, standby)
+        if start and submission.problem is None:
+            is_plain = not self._assignment.spec.build.packages
+            cases = self._grader.cases_named(self._only) if is_plain else ()
+            start.remember(self._sandbox, self._grader.sessions.slow_starters(cases))
         return status
 
     def _next_save(self, checked: Submission) -> Submission:
-        seen = checked
+        """Work that differs from the last, and that is the same twice running."""
+        seen, pause = checked, POLL_SECONDS
         while True:
-            time.sleep(POLL_SECONDS)
+            time.sleep(pause if seen == checked else POLL_SECONDS)
+            started = time.thread_time()
             # Some editors take the file away for a moment as they save it.
             with suppress(UsageError):
                 earlier, seen = seen, read_submission(self._assignment, self._path)
                 if seen == earlier != checked:
                     return seen
+            pause = max(POLL_SECONDS, (time.thread_time() - started) / MAX_POLLING_SHARE)
+
+    def _examine(self, submission: Submission, standby: OpenSession | None) -> Outcome:
+        if standby:
+            # It may have waited for hours, through a restart of the engine.
+            with suppress(SandboxError):
+                return self._grader.examine(submission, only=self._only, standby=standby)
+        return self._grader.examine(submission, only=self._only)
 
     @once
     def _grader(self) -> Grader:
-        sandbox = choose_sandbox(self._sandbox, allow_unprotected=True)
+        start = self._head_start
+        sandbox = start.sandbox if start and start.note[0] == self._sandbox else None
+        sandbox = sandbox or choose_sandbox(self._sandbox, allow_unprotected=True)
         grader = Grader(self._assignment, sandbox, self._seed)
         self._assignment = grader.assignment
         return grader
@@ -104,11 +138,11 @@ class CheckCommand:
             for name, text in submission.sources.items():
                 highlight(TextFile(name, printable(text)))
 
-    def _check(self, submission: Submission) -> int:
+    def _check(self, submission: Submission, standby: OpenSession | None = None) -> int:
         warming = threading.Timer(WARMING_DELAY_SECONDS, self._warm_renderers, [submission])
         warming.start()
         try:
-            outcome = self._grader.examine(submission, only=self._only)
+            outcome = self._examine(submission, standby)
         except SandboxError as error:
             # An earlier run's results must not be taken for this one's.
             seed = self._assignment.spec.seed if self._seed is None else self._seed
@@ -178,6 +212,11 @@ class CheckCommand:
         if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
             with Path(summary).open("a", encoding="utf-8") as file:
                 file.write(job_summary(report))
+
+
+def _clear_screen() -> None:
+    if sys.stdout.isatty():
+        print("\x1b[H\x1b[2J", end="", flush=True)
 
 
 def _write_reproduction(report: Report, folder: Path) -> None:

@@ -1,16 +1,16 @@
 """An assignment made ready in a sandbox, to examine one submission after another."""
 
 import os
-import pickle
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from grader.answers.comparing import OutputJudge
 from grader.answers.output_validator import program_checkers
+from grader.answers.readings import RecentReadings
 from grader.answers.reference import PythonReference, Reference
 from grader.answers.tables import CaseValues, Prepared
 from grader.answers.variants import PythonVariants, Variants
@@ -20,10 +20,12 @@ from grader.assignment.modules import Modules
 from grader.assignment.values.shapes import signatures_of
 from grader.basics.code_digest import judging_code_digest
 from grader.basics.lazy import once
-from grader.basics.storage import cached, digest
+from grader.basics.storage import digest
 from grader.basics.text import did_you_mean, printable
 from grader.engine.build_cache import BuildPolicy, cached_builds
+from grader.engine.case_cache import cached_cases
 from grader.engine.revision import Edition, Revision, edition_of
+from grader.engine.sessions import OpenSession, SessionOpener
 from grader.errors import SandboxError, UsageError
 from grader.judging.context import Context
 from grader.judging.examination import Examination
@@ -38,7 +40,6 @@ if TYPE_CHECKING:
     from grader.answers.preparer import Preparer
     from grader.feedback.explain import Explainer
 
-MAX_CACHED_PREPARATIONS = 24
 _OVERLAPPING_STEPS = 4
 _FEEDBACK_FAILED = (
     "Some feedback could not be worked out, through no fault of yours; the score is not affected. "
@@ -61,10 +62,12 @@ class Grader:
         strict: bool = False,
         builds: BuildPolicy = "discard",
         locate: bool = True,
+        shortcuts: bool = True,
     ) -> None:
         """With `strict`, a mistake in the assignment's feedback raises instead of being noted.
 
-        Without `locate`, no suspect lines are looked for.
+        Without `locate`, no suspect lines are looked for. Without `shortcuts`, every command
+        runs as it is written.
         """
         spec = assignment.spec
         if spec.reference.answers and seed not in (None, spec.seed):
@@ -84,6 +87,8 @@ class Grader:
         # Score with this one: each test of a suite is a case in it.
         self.assignment = assignment
         self._builds = builds
+        self.sessions = SessionOpener(self.builder, sandbox, shortcuts=shortcuts)
+        self._readings = RecentReadings()
         self.locates = locate and spec.policies.locate and os.environ.get("GRADER_LOCATE") != "0"
         self.modules = Modules(
             assignment, program_checkers(assignment, self.builder.author_session)
@@ -103,8 +108,7 @@ class Grader:
     @once
     def edition(self) -> Edition:
         """What a later Grader compares itself with, to carry this one's outcomes over."""
-        settings = (self.assignment.settings_digest, str(self.seed), repr(self.toolchain))
-        return edition_of(self.assignment, digest(judging_code_digest(), *settings))
+        return edition_of(self.assignment, digest(self._settings_key, repr(self.toolchain)))
 
     @once
     def reference(self) -> Reference:
@@ -131,14 +135,10 @@ class Grader:
         spec = self.assignment.spec
         if spec.reference.answers:
             return self._answer_book.prepared(self.assignment, OutputJudge(spec, self.modules))
-
-        def make() -> bytes:
-            with self.builder.author_session.kept_open():
-                return pickle.dumps(self.preparer().everything())
-
-        key = self._inputs_key if spec.reference.python else self.fingerprint
-        prepared: Prepared = pickle.loads(cached("cases", key, make, keep=MAX_CACHED_PREPARATIONS))
-        return prepared
+        tools = "" if spec.reference.python else repr(self.toolchain)
+        key, settings = digest(self._inputs_key, tools), digest(self._settings_key, tools)
+        with self.builder.author_session.kept_open():
+            return cached_cases(self.assignment, key, settings, self.preparer)
 
     @property
     def dropped_inputs(self) -> dict[str, int]:
@@ -178,9 +178,18 @@ class Grader:
         overlap: bool = True,
         feedback: bool = True,
         first_failure: bool = False,
+        standby: OpenSession | None = None,
     ) -> Outcome:
         """`overlap` uses several cores. `first_failure` stops early, visible cases first."""
-        return self._examine(submission, self.cases_named(only), overlap, feedback, first_failure)
+        cases = self.cases_named(only)
+        return self._examine(submission, cases, overlap, feedback, first_failure, standby=standby)
+
+    @contextmanager
+    def standby(self, only: str | None = None) -> Iterator[OpenSession]:
+        """A sandbox that is ready for one call of `examine`, before there is a submission."""
+        with self.sessions.open() as opened:
+            self.sessions.start_early(opened, self.cases_named(only))
+            yield opened
 
     def reexamine(self, submission: Submission, earlier: Outcome, revision: Revision) -> Outcome:
         """The outcome that `examine` would reach, with no more work than the revision calls for."""
@@ -199,6 +208,7 @@ class Grader:
         feedback: bool = False,
         first_failure: bool = False,
         known: Sequence[CaseOutcome] = (),
+        standby: OpenSession | None = None,
     ) -> Outcome:
         started = time.monotonic()
         outcome = Outcome(
@@ -217,15 +227,17 @@ class Grader:
         # The sessions are left first, which ends whatever the pool's threads still wait for.
         with pool or nullcontext(), self.builder.author_session.kept_open():
             ahead = [pool.submit(step) for step in steps] if pool else []
-            with self.sandbox.session() as session, self._maker(submission, session.run) as make:
-                build = self.builder.build(submission, session.run, make)
-                judge = OutputJudge(self.assignment.spec, self.modules)
-                context = Context(self.assignment, build, lambda: self.prepared, judge, pool)
+            with (
+                nullcontext(standby) if standby else self.sessions.open(submission) as opened,
+                self._context(submission, opened.run, pool) as context,
+            ):
+                if pool and not standby and not first_failure:
+                    pool.submit(self.sessions.start_early, opened, cases)
                 context.outcomes.update((case.name, case) for case in known)
                 examination = judge_cases(context, cases, first_failure=first_failure)
                 for step in ahead:
                     step.result()
-                outcome = replace(outcome, protections=session.protections)
+                outcome = replace(outcome, protections=opened.session.protections)
                 outcome = self._conclude(
                     outcome, examination, cases, feedback and not first_failure
                 )
@@ -234,10 +246,20 @@ class Grader:
     @contextmanager
     def opened(self, submission: Submission) -> Iterator[Context]:
         """The submission in a sandbox of its own, to be tried on inputs that no case holds."""
-        with self.sandbox.session() as session, self._maker(submission, session.run) as make:
-            build = self.builder.build(submission, session.run, make)
-            judge = OutputJudge(self.assignment.spec, self.modules)
-            yield Context(self.assignment, build, lambda: self.prepared, judge, None)
+        with (
+            self.sessions.open(submission) as opened,
+            self._context(submission, opened.run, None) as context,
+        ):
+            yield context
+
+    @contextmanager
+    def _context(
+        self, submission: Submission, run: Run, pool: Executor | None
+    ) -> Iterator[Context]:
+        with self._maker(submission, run) as make:
+            build = self.builder.build(submission, run, make)
+            judge = OutputJudge(self.assignment.spec, self.modules, self._readings)
+            yield Context(self.assignment, build, lambda: self.prepared, judge, pool)
 
     def _maker(self, submission: Submission, run: Run) -> AbstractContextManager[Run]:
         if self._builds == "discard":
@@ -293,6 +315,10 @@ class Grader:
                     raise
                 outcome = replace(outcome, notes=(*outcome.notes, _FEEDBACK_FAILED))
         return replace(outcome, cases=tuple(found[c.name] for c in cases if c.name in found))
+
+    @once
+    def _settings_key(self) -> str:
+        return digest(judging_code_digest(), self.assignment.settings_digest, str(self.seed))
 
     @once
     def _inputs_key(self) -> str:

@@ -46,9 +46,7 @@ class Edition:
 
 def edition_of(assignment: Assignment, settings: str) -> Edition:
     spec = assignment.spec
-    contents = {
-        case.name: digest(_content(case), *assignment.files_of(case)) for case in spec.cases
-    }
+    contents = {case.name: content_of(case, assignment) for case in spec.cases}
     of_kind = {
         name: "" if kind.independent else digest(*(contents[c.name] for c in cases))
         for name, kind in KINDS.items()
@@ -74,14 +72,17 @@ def edition_of(assignment: Assignment, settings: str) -> Edition:
     return Edition(digest(settings, *of_kind), tuple(keyed), tuple(mistakes))
 
 
-def _content(case: CaseSpec) -> str:
+def content_of(case: CaseSpec, assignment: Assignment) -> str:
+    """A digest of what a case does, without its weight and its wording."""
     described = case.model_dump_json(
         exclude={"name": True, "points": True, "required": True, "guessed": True, "rule": {"hint"}},
         exclude_defaults=True,
     )
     # Generated inputs are seeded by the name.
     seed = case.name if case.generate else ""
-    return digest(described, seed, str(bool(case.rule and case.rule.hint)))
+    return digest(
+        described, seed, str(bool(case.rule and case.rule.hint)), *assignment.files_of(case)
+    )
 
 
 class Revision:

@@ -12,6 +12,9 @@ from typing import Protocol
 FORKS_IN_TURN = {"GRADER_TURNS": "on"}
 
 
+MAX_DISPOSABLE_SUPPLIES = 8
+
+
 class Ending(Enum):
     EXITED = "exited"
     SIGNALED = "signaled"
@@ -86,7 +89,9 @@ class Supply:
     fill: Callable[[Path], None]
     # A command of the sandbox's toolchain that completes the folder, which it is given. It runs
     # unconfined, and its failure is ignored.
-    finish: tuple[str, ...]
+    finish: tuple[str, ...] = ()
+    # Whether it only saves time. Of those, only the newest few are kept.
+    disposable: bool = False
 
 
 class Session(Protocol):

@@ -73,6 +73,9 @@ class CountingSession:
         self.programs.append(command.argv[0])
         return self.session.run(command)
 
+    def anticipate(self, command):
+        self.session.anticipate(command)
+
 
 def grader_for(folder, spec, starter="", builds="reuse"):
     spec["points"] = spec["parts"][0]["points"] = sum(c["points"] for c in cases_of(spec))

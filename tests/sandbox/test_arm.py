@@ -56,7 +56,7 @@ class ArmSandbox(NoSandbox):
                 return session.run(Command(("false",)))
             is_built = program.startswith("./")
             start = (*QEMU, "-U", "LD_PRELOAD", program) if is_built else (CROSS + program,)
-            return session.run(replace(command, argv=(*start, *arguments)))
+            return session.run(replace(command, argv=(*start, *arguments), followed_by=()))
 
         with super().session() as session:
             yield SimpleNamespace(run=run, protections=())

@@ -52,6 +52,11 @@ class HostDriver:
                     self.timed_out_groups.add(job.group)
         return results
 
+    def opening(self) -> Command:
+        """The part of the command for one job that no submission changes."""
+        command = self._command([Job(b"", "", False)])
+        return replace(command, files={"host": command.files["host"]}, stdin=b"")
+
     def _start_host(self, jobs: Sequence[Job]) -> list[JobResult]:
         """The results of at least the first job: student code can bring down the host too."""
         execution = self._run(self._command(jobs))

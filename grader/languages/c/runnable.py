@@ -14,6 +14,7 @@ from grader.languages.c.build.symbols import reached_by
 from grader.languages.c.driver import HostDriver
 from grader.languages.c.launch import program_of
 from grader.languages.c.memory.tools import CMemoryTools
+from grader.languages.c.shortcuts import CShortcuts
 from grader.languages.jobs import Driver
 from grader.languages.programs import Program
 from grader.languages.protocol import BuildResult, Preparation
@@ -30,6 +31,7 @@ class CBuilder:
     def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
         self.prebuilt = Prebuilt(assignment, sandbox)
         self.author_session = self.prebuilt.author_session
+        self.shortcuts = CShortcuts(self.prebuilt)
 
     @property
     def toolchain(self) -> Toolchain:

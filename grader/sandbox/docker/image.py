@@ -24,10 +24,11 @@ from grader.basics.text import printable
 from grader.sandbox.docker import ImageNotBuilt
 from grader.sandbox.docker.engine import DockerEngine, engine_errors
 from grader.sandbox.program import PRELOAD, SUPERVISOR, sources_of
-from grader.sandbox.protocol import Supply
+from grader.sandbox.protocol import MAX_DISPOSABLE_SUPPLIES, Supply
 from grader.sandbox.supplies import fill_for_all
 
 REPOSITORY = "refgrader-sandbox"
+DISPOSABLE_REPOSITORY = "refgrader-disposable"
 BASE_VARIABLE = "GRADER_BASE_IMAGE"
 NETWORK_VARIABLE = "GRADER_BUILD_NETWORK"
 SILENT_BUILD_SECONDS = 900
@@ -84,12 +85,14 @@ def ensure_image(engine: DockerEngine, packages: Sequence[str] = (), *, progress
 
 def image_with(engine: DockerEngine, image: str, supply: Supply) -> tuple[str, str]:
     """An image on top of that one, and the supply's folder in it. Its build needs no network."""
-    tag = f"{REPOSITORY}:{digest(image, supply.key)[:16]}"
+    repository = DISPOSABLE_REPOSITORY if supply.disposable else REPOSITORY
+    tag = f"{repository}:{digest(image, supply.key)[:16]}"
     folder = f"/usr/local/lib/refgrader/{supply.key}"
     if found := _id_of(engine, tag):
         return found, folder
     finish = json.dumps(["sh", "-c", '"$@" || true', "sh", *supply.finish, folder])
-    steps = f"FROM {image}\nUSER 0\nCOPY supply {folder}\nRUN {finish}\nUSER 65534:65534\n"
+    steps = f"FROM {image}\nCOPY supply {folder}\n"
+    steps += f"USER 0\nRUN {finish}\nUSER 65534:65534\n" if supply.finish else ""
     with tempfile.TemporaryDirectory(prefix="refgrader-supply-") as context:
         Path(context, "Dockerfile").write_text(steps)
         fill_for_all(supply, Path(context, "supply"))
@@ -105,9 +108,19 @@ def image_with(engine: DockerEngine, image: str, supply: Supply) -> tuple[str, s
                 timeout=SILENT_BUILD_SECONDS,
             )
             errors = [printable(event["error"]) for event in events if "error" in event]
+            if supply.disposable:
+                _remove_oldest_disposable(client)
     if found := _id_of(engine, tag):
         return found, folder
     raise ImageNotBuilt(f"Docker could not add packages to the sandbox image. {' '.join(errors)}")
+
+
+def _remove_oldest_disposable(client: APIClient) -> None:
+    images = sorted(client.images(DISPOSABLE_REPOSITORY), key=lambda image: -image["Created"])
+    for image in images[MAX_DISPOSABLE_SUPPLIES:]:
+        # One that a container uses stays until the next time.
+        with suppress(DockerException):
+            client.remove_image(image["Id"])
 
 
 class _Credentials(AuthConfig):

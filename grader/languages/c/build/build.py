@@ -9,7 +9,7 @@ from grader.basics.text import clip
 from grader.errors import AssignmentError
 from grader.languages.broken_tool import broken_tool
 from grader.languages.c.build.attempts import BuildAttempt, attempts
-from grader.languages.c.build.commands import GRAPH_FLAGS, OUT, module_flags
+from grader.languages.c.build.commands import OUT, module_flags
 from grader.languages.c.build.compiler import Compiler
 from grader.languages.c.build.diagnostics import MAX_OUTPUT_CHARACTERS, diagnostics_of, output_of
 from grader.languages.c.build.prebuilt import Prebuilt
@@ -91,8 +91,7 @@ class Build:
         products, runs, warned = [], [], False
         for unit in self._units:
             compiler = self.prebuilt.tools.compiler(language_of(unit))
-            flags = ("-c", *GRAPH_FLAGS, *compiler.plain_flags, *self._commands.filling(unit))
-            flags += attempt.flags_for(unit)
+            flags = (*self._commands.graded_flags(unit), *attempt.flags_for(unit))
             built = self.run(self._commands.compile(unit, attempt.files, *flags, strict=True))
             was_strict = compiler.is_own and "-Werror" in compiler.flags
             if built.ending is Ending.EXITED and built.exit_status and was_strict:

@@ -57,6 +57,11 @@ class BuildCommands:
         argv = (compiler.program, *flags, *_ALWAYS, "-I", _INCLUDE_FOLDER, "-iquote", ".", *extra)
         return self.command((*argv, unit), {**sources, **self._headers})
 
+    def graded_flags(self, unit: str) -> tuple[str, ...]:
+        """The `extra` of the objects that are graded, as against those for a tool."""
+        compiler = self._tools.compiler(language_of(unit))
+        return ("-c", *GRAPH_FLAGS, *compiler.plain_flags, *self.filling(unit))
+
     def filling(self, unit: str) -> tuple[str, ...]:
         """Flags that give an uninitialised local the same value in every run."""
         return (PATTERN_FLAG,) if self._tools.compiler(language_of(unit)).fills_locals else ()
