@@ -15,6 +15,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The search for suspect lines would lengthen every test of a wrong submission. Its own ask for it.
+os.environ.setdefault("GRADER_LOCATE", "0")
+
 # A shell's background job ignores Ctrl-C, and would pass that on to the programs that tests stop.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -115,9 +115,19 @@ mistakes:
     hint: Rules 2 and 3 apply to each suit. See whether one test keeps the next from running.
   - name: doubletons get a point
     tag: points
-    variants: [doubleton_rewarded, textbook_shortness]
+    variants: [doubleton_rewarded]
     says: A suit of two cards gets an extra point
     hint: Books on bridge reward that, but the handout has its own rules. Use only those.
+  - name: textbook points for short suits
+    tag: points
+    variants: [textbook_shortness, textbook_small_singletons, textbook_without_doubletons]
+    says: Short suits are scored by the textbook's rule (void 3, singleton 2, doubleton 1)
+    hint: The handout has its own rules for voids and singletons, and none for doubletons.
+  - name: textbook points for long suits
+    tag: points
+    variants: [long_suits_instead, long_suits_as_well, long_suits_and_textbook_shortness]
+    says: Long suits are scored by the textbook's rule (a point for each card past the fourth)
+    hint: The handout gives nothing for a long suit. Use only its three rules.
   - name: points carried over
     tag: points
     variants: [carried_in_file_order, carried_clockwise, carried_in_handout_order]

@@ -44,6 +44,14 @@ def _bonuses(suits: list[str]) -> list[int]:
     return [bonus for ranks in suits if (bonus := reference.shortness_points(ranks))]
 
 
+def _textbook(suits: list[str]) -> int:
+    return sum(max(3 - len(ranks), 0) for ranks in suits)
+
+
+def _length(suits: list[str]) -> int:
+    return sum(max(len(ranks) - 4, 0) for ranks in suits)
+
+
 def _carried(order: str | None) -> Program:
     def program(given: ProgramInput) -> ProgramOutput:
         deal = reference.deal_of(given)
@@ -64,7 +72,16 @@ void_worth_one = _shortness(void=1)
 voids_unrewarded = _shortness(void=0)
 face_cards_only = _shortness(void=0, singletons="")
 doubleton_rewarded = _shortness(doubleton=1)
-textbook_shortness = _scoring(lambda suits: sum(max(3 - len(ranks), 0) for ranks in suits))
+textbook_shortness = _scoring(_textbook)
+textbook_small_singletons = _scoring(
+    lambda suits: _textbook([ranks for ranks in suits if ranks not in tuple("JQKA")])
+)
+textbook_without_doubletons = _scoring(
+    lambda suits: _textbook([ranks for ranks in suits if len(ranks) != 2])
+)
+long_suits_instead = _scoring(_length)
+long_suits_as_well = _scoring(lambda suits: _length(suits) + sum(_bonuses(suits)))
+long_suits_and_textbook_shortness = _scoring(lambda suits: _length(suits) + _textbook(suits))
 ten_worth_a_point = _scoring(
     lambda suits: "".join(suits).count("T") + sum(_bonuses([r for r in suits if r != "T"]))
 )

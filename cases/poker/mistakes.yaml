@@ -22,17 +22,17 @@
 - name: leak when allocation fails
   tag: deck_create_without_memory
   variants: [first_block_leaked, other_block_leaked]
-  says: When one allocation fails, deck_create returns NULL and leaves the other block allocated
+  says: When one allocation fails, deck_create returns NULL and leaks the other block
   hint: At each `return NULL`, list what has been allocated so far. Who could still free it?
 - name: cards not freed
   tag: deck_free
   variants: [cards_not_freed]
-  says: deck_free frees the struct but not its array of cards
+  says: deck_free frees the struct but not its array of cards, which leaks
   hint: Count the allocations that make one deck, and then your calls of free.
 - name: struct not freed
   tag: deck_free
   variants: [struct_not_freed]
-  says: deck_free frees the array of cards but not the struct
+  says: deck_free frees the array of cards but not the struct, which leaks
   hint: Count the allocations that make one deck, and then your calls of free.
 - name: size not lowered
   tag: deck_deal

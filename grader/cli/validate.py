@@ -44,7 +44,7 @@ def validate(
 
     loaded = load_assignment(assignment)
     with closing(choose_sandbox(sandbox.value, allow_unprotected=True)) as chosen:
-        grader = Grader(loaded, chosen, seed, strict=True)
+        grader = Grader(loaded, chosen, seed, strict=True, locate=False)
         grader.prepare()
         for shortfall in grader.toolchain.shortfalls:
             typer.echo(f"Provisional: {shortfall}")

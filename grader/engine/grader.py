@@ -309,6 +309,9 @@ class Grader:
                 outcome = replace(
                     outcome, advice=tuple(told.advice), visible_advice=tuple(told.visible_advice)
                 )
+                if self.locates:
+                    suspects = self._explainer.locate(examination, cases, told)
+                    outcome = replace(outcome, suspects=tuple(suspects))
             except Exception as error:
                 # The verdicts stand, so a fault in explaining them must not cost the grade.
                 if self._strict or isinstance(error, SandboxError):
@@ -333,6 +336,5 @@ class Grader:
     @once
     def _explainer(self) -> "Explainer":
         from grader.feedback.explain import Explainer
-        from grader.feedback.reproducer import Reproducer
 
-        return Explainer(self.modules, self.reference, self.variants, Reproducer(self.assignment))
+        return Explainer(self.assignment, self.modules, self.reference, self.variants)

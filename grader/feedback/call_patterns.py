@@ -1,6 +1,6 @@
 """Describing how a function's answers go wrong, without naming a cause."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from grader.assignment.modules import Modules
@@ -11,12 +11,15 @@ from grader.assignment.values.rows import spread
 from grader.assignment.values.shapes import BadValue, Signature, Value
 from grader.assignment.values.wire import decode_call, decode_values, encode_call, thrown_in
 from grader.feedback.evidence import CallEvidence
-from grader.feedback.probing import Prober
+from grader.feedback.kinds.describing import MAX_OBSERVATIONS, describe_kind
+from grader.feedback.kinds.observations import of_call
+from grader.feedback.probing import AnsweredCall, Prober
 from grader.judging.trials import differing_outputs
 
 CALLS_VARIED = 12
 VARIATIONS_OF_A_CALL = 24
 MAX_CONFUSIONS_NAMED = 3
+MAX_RIGHT_CALLS_READ = 200
 
 
 class CallPatterns:
@@ -26,7 +29,9 @@ class CallPatterns:
         declared: Sequence[Pattern],
         modules: Modules,
         prober: Prober,
+        unset: Collection[int],
     ) -> None:
+        self._unset = unset
         self._signatures = signatures
         self._declared = declared
         self._modules = modules
@@ -35,6 +40,27 @@ class CallPatterns:
     def describe(self, evidence: CallEvidence) -> str:
         """A sentence without its full stop. The most telling description that is true."""
         return next(self._descriptions(evidence))
+
+    def describe_rest(self, evidence: CallEvidence, explained: Sequence[AnsweredCall]) -> str:
+        """The same, for what goes wrong besides a mistake that has been named."""
+        signature = evidence.signature
+        if _has_telling_choices(signature):
+            pairs, told = evidence.answer_pairs(), {(c.expected, c.actual) for c in explained}
+            rest = [
+                pair for pair, _ in pairs.most_common() if pair[0] != pair[1] and pair not in told
+            ]
+            if rest:
+                return _some_confusions(signature, rest[:MAX_CONFUSIONS_NAMED], pairs)
+        return f"{signature.symbol} also gives wrong results that this does not explain"
+
+    def kind_of(self, wrong: Sequence[AnsweredCall], right: Sequence[AnsweredCall]) -> str | None:
+        """`wrong` must be all the wrong calls."""
+        sample = [right[number] for number in spread(len(right), MAX_RIGHT_CALLS_READ)]
+        failing, passing = (
+            [of_call(self._signatures, c.row, c.expected, c.actual or b"") for c in calls]
+            for calls in (wrong, sample)
+        )
+        return describe_kind(failing, passing, self._unset, is_output=False)
 
     def _descriptions(self, evidence: CallEvidence) -> Iterator[str]:
         signature = evidence.signature
@@ -52,14 +78,20 @@ class CallPatterns:
             yield f"{symbol} leaves its input just as it was"
         confusions = sorted(pair for pair in pairs if pair[0] != pair[1]) if is_choice else []
         total = [pair for pair in confusions if sum(e == pair[0] for e, _ in pairs) == 1]
-        is_telling = len(next(iter(signature.outputs.values())).name_of) > 3 if is_choice else False
+        is_telling = _has_telling_choices(signature)
         if is_telling and total == confusions and len(total) <= MAX_CONFUSIONS_NAMED:
-            yield _confusions(signature, total, "every {} came back as {}")
+            yield _some_confusions(signature, total, pairs)
         for pattern in self._declared:
             if pattern.tag == signature.name and self._holds(pattern, evidence):
                 yield pattern.says
         if is_telling and len(confusions) <= MAX_CONFUSIONS_NAMED:
-            yield _confusions(signature, confusions, "{} sometimes came back as {}")
+            yield _some_confusions(signature, confusions, pairs)
+        wrong = evidence.every_wrong(MAX_OBSERVATIONS)
+        if wrong and (kind := self.kind_of(wrong, evidence.right)):
+            yield kind
+        if is_telling:
+            commonest = sorted(confusions, key=lambda pair: -pairs[pair])[:MAX_CONFUSIONS_NAMED]
+            yield f"{_some_confusions(signature, commonest, pairs)}, among other wrong answers"
         outputs = {
             name
             for call in evidence.wrong
@@ -128,8 +160,23 @@ class CallPatterns:
         )
 
 
-def _confusions(signature: Signature, pairs: Sequence[tuple[bytes, bytes]], form: str) -> str:
-    text = ", and ".join(form.format(*(_reply_text(signature, r) for r in pair)) for pair in pairs)
+def _has_telling_choices(signature: Signature) -> bool:
+    shapes = list(signature.outputs.values())
+    return [shape.kind for shape in shapes] == ["enum"] and len(shapes[0].name_of) > 3
+
+
+def _some_confusions(
+    signature: Signature,
+    named: Sequence[tuple[bytes, bytes]],
+    pairs: Collection[tuple[bytes, bytes]],
+) -> str:
+    forms = {True: "every {} came back as {}", False: "{} sometimes came back as {}"}
+    text = ", and ".join(
+        forms[sum(expected == pair[0] for expected, _ in pairs) == 1].format(
+            *(_reply_text(signature, reply) for reply in pair)
+        )
+        for pair in named
+    )
     return text[0].upper() + text[1:]
 
 

@@ -14,7 +14,7 @@ from grader.feedback.probing import AnsweredCall, Prober, last_reply
 from grader.feedback.reproducer import Reproducer
 from grader.feedback.shrinking import shrink_call, shrink_run
 from grader.judging.examination import Examination
-from grader.judging.examples import MAX_REPRODUCTION_CHARACTERS, call_example
+from grader.judging.examples import MAX_REPRODUCTION_CHARACTERS, call_example, trial_example
 from grader.judging.program_cases import ProgramCases, worst_failure
 from grader.judging.trials import CallTrial
 from grader.languages.jobs import JobEnding, JobResult
@@ -47,6 +47,8 @@ class CallCounterexamples:
         self._prober = prober
         self._reproducer = reproducer
         self.improved: dict[str, CaseOutcome] = {}
+        # By case, the function that should have freed what it leaks.
+        self.leaking: dict[str, str] = {}
         self._spent: Counter[tuple[str, str, bool]] = Counter()
 
     def improve(self, trials: Sequence[CallTrial]) -> None:
@@ -62,6 +64,7 @@ class CallCounterexamples:
         for trial in failed:
             number = trial.failing_call or 0
             if not trial.table.independent:
+                number = self._charge_leak(trial) if trial.verdict is Verdict.LEAKED else number
                 script = typed_calls(trial.case, self._examination.signatures)[: number + 1]
                 self._add_snippet(trial, [(c.signature, c.inputs, c.keep_as) for c in script])
                 self._explain_crash(trial, trial.table.inputs.span(0, number + 1))
@@ -69,6 +72,26 @@ class CallCounterexamples:
                 self._show(
                     trial, _Counterexample(_answered(trial, number), printed=trial.result.printed)
                 )
+
+    def _charge_leak(self, trial: CallTrial) -> int:
+        """Shows the call that should have freed, and not the one that allocated. Its number."""
+        number = self._prober.losing_call(trial.table.inputs)
+        if number is None:
+            return trial.failing_call or 0
+        symbol = self._signatures[function_number(trial.table.inputs[number])].symbol
+        self.leaking[trial.case.name] = symbol
+        said = Finding("leak", f"starts `{symbol}`, which should have freed that memory")
+        found, outcome = (
+            self._examination.build.listing.at_definition(said, symbol),
+            self._outcome(trial),
+        )
+        self.improved[trial.case.name] = replace(
+            outcome,
+            summary=outcome.summary.replace("memory leaks", f"{symbol} leaks memory"),
+            example=trial_example(self._examination.signatures, trial, number),
+            findings=(*outcome.findings, *[found] * bool(found.file)),
+        )
+        return number
 
     def _counterexample(self, trial: CallTrial, number: int, alone: JobResult) -> _Counterexample:
         call = _answered(trial, number)

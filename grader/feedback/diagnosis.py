@@ -1,6 +1,6 @@
 """Naming a known mistake, but only where the answers leave no doubt."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from grader.answers.comparing import OutputJudge
 from grader.answers.variants import Variants
@@ -10,13 +10,17 @@ from grader.assignment.values.rows import spread
 from grader.assignment.values.shapes import Signature
 from grader.assignment.values.wire import decode_call, encode_call
 from grader.feedback.evidence import CallEvidence
-from grader.feedback.probing import Prober
+from grader.feedback.probing import AnsweredCall, Prober
 from grader.judging.program_cases import RunTrial
 from grader.judging.trials import differing_outputs
 from grader.languages.programs import output_of
 from grader.records.outcome import Verdict
 
 MAX_FAILURES_TRACED = 1000
+CALLS_GLANCED_AT = 40
+LEAST_CALLS_OF_A_MISTAKE = 8
+# Where two bugs meet, the answer is that of neither variant.
+LEAST_SHARE_ALIKE = 0.8
 
 
 def mistakes_in_calls(
@@ -59,6 +63,53 @@ def mistakes_in_runs(
 
     wrong_first = sorted(trials, key=lambda pair: pair[1].verdict is Verdict.PASSED)
     return _matching(spec, tag, lambda variant: all(agrees(variant, *pair) for pair in wrong_first))
+
+
+def mistakes_in_some_calls(
+    spec: AssignmentSpec, variants: Variants, evidence: CallEvidence
+) -> list[tuple[Mistake, list[AnsweredCall]]]:
+    """For code with several bugs: up to two mistakes, each with the wrong calls that it causes.
+
+    The code must go wrong wherever the variant does, and nearly always with the same answer.
+    """
+    signature, wrong = evidence.signature, list(dict.fromkeys(evidence.wrong))
+    is_choice = all(shape.kind in ("enum", "bool") for shape in signature.outputs.values())
+    answered_rightly = {call.expected for call in evidence.right}
+
+    def departing(
+        variant: str, calls: Iterable[AnsweredCall]
+    ) -> Iterator[tuple[AnsweredCall, bool]]:
+        """The calls on which the variant is wrong, and whether the code answers as it does."""
+        for call in calls:
+            reply = variants.reply(variant, call.row)
+            if reply is not None and differing_outputs(signature, call.expected, reply):
+                yield call, not differing_outputs(signature, reply, call.actual or b"")
+
+    def caused_by(variant: str) -> list[AnsweredCall]:
+        glance = (wrong[number] for number in spread(len(wrong), CALLS_GLANCED_AT))
+        if not any(alike for _, alike in departing(variant, glance)):
+            return []
+        if any(departing(variant, evidence.right)):
+            return []
+        found = list(departing(variant, wrong))
+        caused = [call for call, alike in found if alike]
+        # Code that never gives some answer would agree with any variant that lacks it.
+        is_telling = not is_choice or any(call.expected in answered_rightly for call in caused)
+        return caused if is_telling and len(caused) >= LEAST_SHARE_ALIKE * len(found) else []
+
+    own = [mistake for mistake in spec.mistakes if mistake.tag == signature.name]
+    candidates = [(mistake, caused_by(variant)) for mistake in own for variant in mistake.variants]
+    named: list[tuple[Mistake, list[AnsweredCall]]] = []
+    for _ in range(2):
+        told = {call for _, calls in named for call in calls}
+        rest = [(m, [c for c in calls if c not in told]) for m, calls in candidates]
+        rest = [pair for pair in rest if all(pair[0].name != m.name for m, _ in named)]
+        most = max((len(calls) for _, calls in rest), default=0)
+        best = [pair for pair in rest if len(pair[1]) == most]
+        if most < LEAST_CALLS_OF_A_MISTAKE or len({mistake.name for mistake, _ in best}) > 1:
+            break
+        named.append(best[0])
+    return named
 
 
 def _matching(spec: AssignmentSpec, tag: str, matches: Callable[[str], bool]) -> list[Mistake]:

@@ -40,6 +40,17 @@ class CallEvidence:
         share = "all" if self.wrong_count == self.call_count else f"{self.wrong_count:,} of the"
         return f" (wrong for {share} {count_of(self.call_count, noun)} tried)"
 
+    def every_wrong(self, most: int) -> list[AnsweredCall] | None:
+        """All the wrong calls, and not just the sample. None if there are more than `most`."""
+        if self.wrong_count > most:
+            return None
+        calls = list(self.wrong)
+        for trial in self.generated:
+            numbers = [number for number in trial.wrong if number >= trial.table.typed]
+            tables = (trial.table.inputs, trial.table.answers, trial.result.replies)
+            calls += map(AnsweredCall, *(each.pick(numbers) for each in tables))
+        return list(dict.fromkeys(calls))
+
     def answer_pairs(self) -> Counter[tuple[bytes, bytes]]:
         """How often each expected answer came back as each actual one, over all the calls."""
         pairs: Counter[tuple[bytes, bytes]] = Counter()

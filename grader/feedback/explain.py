@@ -2,17 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.answers.reference import Reference
 from grader.answers.variants import Variants
 from grader.assignment.case_spec import CaseSpec
+from grader.assignment.model import Assignment
 from grader.assignment.modules import Modules
 from grader.feedback.advisor import Advisor
 from grader.feedback.counterexamples import CallCounterexamples, improve_runs
 from grader.feedback.probing import Prober
 from grader.feedback.reproducer import Reproducer
 from grader.judging.examination import Examination
-from grader.records.outcome import Advice, CaseOutcome, Verdict
+from grader.languages.registry import language_for
+from grader.records.outcome import Advice, CaseOutcome, SuspectLine, Verdict
 
 
 @dataclass(frozen=True)
@@ -30,13 +33,32 @@ class Feedback:
 class Explainer:
     """One assignment's means of explaining failures."""
 
+    assignment: Assignment
     modules: Modules
     reference: Reference
     variants: Variants
-    reproducer: Reproducer
+
+    @cached_property
+    def reproducer(self) -> Reproducer:
+        return Reproducer(self.assignment)
+
+    def locate(
+        self, examination: Examination, cases: Sequence[CaseSpec], told: Feedback
+    ) -> list[SuspectLine]:
+        """The lines to look at, the likeliest first."""
+        from grader.feedback.locating.locator import Locator
+
+        spec = self.assignment.spec
+        files = self.assignment.by_base_name(spec.reference.solution)
+        solution = {name: data.decode(errors="replace") for name, data in files.items()}
+        locator = Locator(
+            replace(examination, outcomes=told.outcomes), language_for(spec), solution
+        )
+        return locator.suspects(cases, told.visible_advice)
 
     def explain(self, examination: Examination, cases: Sequence[CaseSpec]) -> Feedback:
         outcomes, prober = dict(examination.outcomes), None
+        leaking: Mapping[str, str] = {}
         if functions := examination.functions:
             prober = Prober(functions.driver, self.reference)
             counterexamples = CallCounterexamples(examination, prober, self.reproducer)
@@ -46,6 +68,7 @@ class Explainer:
             for shown in (True, False):
                 counterexamples.improve([trial for trial in trials if trial.case.visible is shown])
             outcomes |= counterexamples.improved
+            leaking = counterexamples.leaking
             outcomes |= _without_unreliable_reproductions(
                 replace(examination, outcomes=outcomes), cases
             )
@@ -54,7 +77,7 @@ class Explainer:
                 examination, examination.programs, self.modules, self.reference
             )
         examination = replace(examination, outcomes=outcomes)
-        advisor = Advisor(examination, self.modules, self.reference, self.variants, prober)
+        advisor = Advisor(examination, self.modules, self.reference, self.variants, prober, leaking)
         advice = advisor.advise(cases)
         visible = [case for case in cases if case.visible]
         told = advice if len(visible) == len(cases) else advisor.advise(visible, advice)

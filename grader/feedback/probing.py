@@ -45,6 +45,11 @@ class Prober:
         answered = zip(expected.items(), result.replies, strict=False)
         return [AnsweredCall(row, answer, reply) for (row, answer), reply in answered]
 
+    def losing_call(self, script: Rows) -> int | None:
+        """The number of the first call of a script that leaves a block which nothing can free."""
+        [result] = self._driver.run([Job(script.data, GROUP, independent=False, finds_losses=True)])
+        return min(result.leak.first_call, len(script) - 1) if result.leak else None
+
     def apart(self, scripts: Sequence[Sequence[bytes]]) -> list[JobResult]:
         """Each in a process of its own."""
         return self._driver.run([Job(Rows.of(rows).data, GROUP) for rows in scripts])

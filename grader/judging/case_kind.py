@@ -8,6 +8,9 @@ from grader.assignment.spec import AssignmentSpec
 from grader.judging.context import Context
 from grader.records.outcome import CaseOutcome
 
+# How many of a case's failing runs or calls its outcome names, for the memory tools to repeat.
+MAX_FAILURES_NOTED = 3
+
 
 class CaseKind(ABC):
     """The judge of one kind of case, for one submission that builds."""

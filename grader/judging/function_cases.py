@@ -7,7 +7,7 @@ from grader.assignment.values.shapes import Signature
 from grader.assignment.values.wire import function_number, thrown_in
 from grader.basics.storage import digest
 from grader.basics.text import count_of
-from grader.judging.case_kind import CaseKind
+from grader.judging.case_kind import MAX_FAILURES_NOTED, CaseKind
 from grader.judging.context import Context
 from grader.judging.examples import trial_example
 from grader.judging.trials import CallTrial, judge_job
@@ -61,6 +61,7 @@ class FunctionCases(CaseKind):
             example=trial_example(self.context.signatures, trial, number),
             findings=findings,
             signature=digest(trial.verdict.value, result.replies.data),
+            failed_at=tuple(sorted({number, *trial.wrong[: MAX_FAILURES_NOTED - 1]})),
         )
 
 
@@ -98,4 +99,4 @@ def _summary(trial: CallTrial, signature: Signature) -> str:
         return f"{signature.symbol} is wrong for {share} {count_of(total, noun)}."
     leak = trial.result.leak or Leak(0, 0, 0, ())
     lost = f"{count_of(leak.blocks, 'block')} ({count_of(leak.size_bytes, 'byte')})"
-    return f"The answers are right, but nothing frees {lost}."
+    return f"The answers are right, but memory leaks: nothing frees {lost}."

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from grader.answers.tables import CallTable
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.spec import AssignmentSpec
+from grader.assignment.values.rows import Rows
 from grader.judging.case_kind import CaseKind
 from grader.judging.context import Context
 from grader.judging.function_cases import refusal
-from grader.languages.memory_tools import CallSample, MemoryFault, MemoryTools, ToolRun
+from grader.languages.memory_tools import CallSample, MemoryFault, MemoryTools, RunSample, ToolRun
 from grader.records.outcome import CaseOutcome, Finding, Verdict
 
 MAX_FINDINGS = 4
@@ -74,18 +76,27 @@ class MemoryCases(CaseKind):
         tables = [(case, context.prepared().tables[case.name]) for case in chosen]
 
         def start(tool: str) -> Callable[[], ToolRun]:
-            samples = [CallSample(case, t.samples[tool], t.independent) for case, t in tables]
+            samples = [CallSample(c, self._sample(c, t, tool), t.independent) for c, t in tables]
             return context.start(partial(self._tools.repeat_calls, tool, samples))
 
         # The last tool is the slowest to start, so it goes first.
         return [start(tool) for tool in reversed(self._tools.present)][::-1]
 
+    def _sample(self, case: CaseSpec, table: CallTable, tool: str) -> Rows:
+        """With the generated calls that went wrong, which an even sample may pass over."""
+        failed_at = self.context.outcomes[case.name].failed_at if case.visible else ()
+        missed = [number for number in failed_at if number >= table.typed and table.independent]
+        return Rows(table.samples[tool].data + Rows.of(table.inputs.pick(missed)).data)
+
     def _repeat_runs(self, cases: Sequence[CaseSpec]) -> list[ToolRun]:
+        """A tool stops at its first fault, so the runs that went wrong come first."""
+        outcomes = self.context.outcomes
         inputs = [
-            (case.name, run.given)
+            RunSample(case, run.given, number in outcomes[case.name].failed_at)
             for case in filter(self._is_worth_repeating, cases)
-            for run in self.context.prepared().runs[case.name]
+            for number, run in enumerate(self.context.prepared().runs[case.name])
         ]
+        inputs.sort(key=lambda each: (not each.case.visible, not each.failed))
         return [self._tools.repeat_runs(tool, inputs) for tool in self._tools.present if inputs]
 
 
@@ -98,9 +109,8 @@ def _outcome(
     if findings := _findings(context, case, repeated, runs):
         first = findings[0]
         summary = f"{first.place or ('' if case.function else subject)} {first.message}.".strip()
-        return CaseOutcome(
-            case.name, Verdict.MEMORY_ERROR, summary, None, findings, (), first.message
-        )
+        verdict = Verdict.LEAKED if first.kind == "leak" else Verdict.MEMORY_ERROR
+        return CaseOutcome(case.name, verdict, summary, None, findings, (), first.message)
     passed = [name for name in repeated if outcomes[name].verdict is Verdict.PASSED]
     if any(outcomes[name].verdict is Verdict.NEEDS_REVIEW for name in repeated) and not passed:
         return CaseOutcome(case.name, Verdict.NEEDS_REVIEW, "It depends on cases under review.")
@@ -140,7 +150,7 @@ def _findings(
                     replace(finding, message=message), symbol
                 )
         by_place.setdefault((finding.file, finding.line), finding)
-    return tuple(by_place.values())[:MAX_FINDINGS]
+    return tuple(sorted(by_place.values(), key=lambda each: each.kind == "leak"))[:MAX_FINDINGS]
 
 
 def _faults(runs: Sequence[ToolRun], names: Sequence[str]) -> Iterator[tuple[str, MemoryFault]]:

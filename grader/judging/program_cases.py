@@ -8,11 +8,11 @@ from grader.answers.comparison import MAX_EXPLAINED_BYTES, Comparison
 from grader.answers.results import ResultJudge, Results, Sample
 from grader.answers.tables import ExpectedRun, has_whole_answers
 from grader.assignment.case_spec import CaseSpec
-from grader.authoring import ProgramInput
+from grader.authoring import ProgramInput, ProgramOutput
 from grader.basics.lazy import once
 from grader.basics.storage import digest
 from grader.basics.text import printable
-from grader.judging.case_kind import CaseKind
+from grader.judging.case_kind import MAX_FAILURES_NOTED, CaseKind
 from grader.judging.context import Context
 from grader.judging.examples import run_example
 from grader.languages.endings import describe_run
@@ -118,6 +118,7 @@ class ProgramCases(WholeProgramCases):
 
     def _outcome(self, case: CaseSpec, runs: Sequence[ExpectedRun]) -> CaseOutcome:
         trials = [self.try_one(case, run) for run in runs]
+        failed_at = [number for number, trial in enumerate(trials) if trial.has_wrong_results]
         if case.compare == "wording":
             # Wrong results are another case's to charge. With no right run, nothing is earned.
             trials = [trial for trial in trials if not trial.has_wrong_results] or trials
@@ -142,6 +143,7 @@ class ProgramCases(WholeProgramCases):
             example=first.example,
             signature=WORDING_ONLY if only_wording else digest(*(t.behaviour for t in trials)),
             share=1 - (len(failed) + len(unsure)) / len(trials) if by_run else 0,
+            failed_at=tuple(failed_at[:MAX_FAILURES_NOTED]),
         )
 
     def try_one(self, case: CaseSpec, expected: ExpectedRun) -> RunTrial:
@@ -162,6 +164,18 @@ class ProgramCases(WholeProgramCases):
             return RunTrial(expected, execution, comparison, Verdict.PASSED, forgiven=forgiven)
         verdict = Verdict.NEEDS_REVIEW if comparison.unreadable else Verdict.WRONG_ANSWER
         return RunTrial(expected, execution, comparison, verdict, comparison.complaint)
+
+    def judge_output(
+        self, case: CaseSpec, expected: ExpectedRun, output: ProgramOutput, by_results: bool
+    ) -> Comparison:
+        """For an output that is not the graded program's own, and that has no standard error."""
+        expected = replace(expected, output=replace(expected.output, stderr=None))
+        if not by_results:
+            return self.output_judge.compare(case, expected.output, output, expected.given)
+        ended = Execution(
+            Ending.EXITED, output.exit_status, None, output.stdout, b"", 0, output.files
+        )
+        return self._compare(case, expected, ended)
 
     def _compare(self, case: CaseSpec, expected: ExpectedRun, execution: Execution) -> Comparison:
         def results() -> Results:

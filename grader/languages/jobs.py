@@ -31,6 +31,9 @@ class Job:
     # After one time-out, the later jobs of a group get less time.
     group: str
     independent: bool = True
+    # Whether a leak names the call that lost a block, and not the one that allocated it. The
+    # search leaves traces on the stack, so it is not for a job that is graded.
+    finds_losses: bool = False
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,16 @@ class CallSample:
     independent: bool
 
 
+@dataclass(frozen=True)
+class RunSample:
+    """One run of a program case that a tool repeats."""
+
+    case: CaseSpec
+    given: ProgramInput
+    # Whether it went wrong without the tool.
+    failed: bool = False
+
+
 class MemoryTools(Protocol):
     """The memory checkers for one submission."""
 
@@ -51,10 +61,14 @@ class MemoryTools(Protocol):
     def absent(self) -> Sequence[str]:
         """The others, as a sentence names them."""
 
+    @property
+    def unset_values(self) -> frozenset[int]:
+        """The integers that a variable holds here before it is set."""
+
     def repeat_calls(self, tool: str, samples: Sequence[CallSample]) -> ToolRun: ...
 
-    def repeat_runs(self, tool: str, inputs: Sequence[tuple[str, ProgramInput]]) -> ToolRun:
-        """Each input comes with the name of its case."""
+    def repeat_runs(self, tool: str, samples: Sequence[RunSample]) -> ToolRun:
+        """In this order, up to the first fault. A slow tool takes only the first few."""
 
     def leak_findings(self, function: str, leak: Leak) -> tuple[Finding, ...]: ...
 

@@ -27,6 +27,16 @@ class TrialEdit:
 
 
 @dataclass(frozen=True)
+class SeenFault:
+    """A misuse of a variable in a watched run. Both texts read on from their lines."""
+
+    line: Line
+    message: str
+    declared: Line
+    of_declaration: str
+
+
+@dataclass(frozen=True)
 class Watched:
     """One run of the unedited code, or the last call of one script."""
 
@@ -41,6 +51,8 @@ class Watched:
     last: Line | None = None
     # The loop that was still going when a limit stopped it.
     endless_loop: Line | None = None
+    # The first few, in order.
+    faults: tuple[SeenFault, ...] = ()
 
 
 class EditableBuild(Protocol):
@@ -48,6 +60,10 @@ class EditableBuild(Protocol):
 
     @property
     def edits(self) -> Sequence[TrialEdit]: ...
+
+    @property
+    def steps_of_a_start(self) -> int:
+        """What it costs to start one edit's process, as a number of steps."""
 
     @property
     def warnings(self) -> Sequence[Finding]:

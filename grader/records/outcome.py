@@ -119,6 +119,8 @@ class CaseOutcome:
     signature: str = ""
     # The part of its points, from 0 to 1, that a case earns although it did not pass.
     share: float = 0
+    # The numbers of its first few runs or calls that went wrong.
+    failed_at: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,8 @@ class SuspectLine:
     tag: str = ""
     # For staff only: the line after a trial edit that made the cases pass.
     edit: str = ""
+    # The weight of its evidence, for ranking it against other lines of its tag.
+    weight: float = 0
 
 
 @dataclass(frozen=True)
@@ -184,7 +188,7 @@ class Outcome:
     advice: tuple[Advice, ...] = ()
     # The same, drawn from visible cases alone.
     visible_advice: tuple[Advice, ...] = ()
-    # At most three, the likeliest first.
+    # The likeliest first. A report shows three.
     suspects: tuple[SuspectLine, ...] = ()
     toolchain: Toolchain = Toolchain()
     sandbox: str = ""

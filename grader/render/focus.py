@@ -66,7 +66,14 @@ def suspects_of(report: Report) -> tuple[Suspect, ...]:
 
 
 def other_suspects(report: Report, step: Step | None) -> list[Suspect]:
-    return [each for each in suspects_of(report) if step is None or each not in step.suspects]
+    others = [each for each in suspects_of(report) if step is None or each not in step.suspects]
+    return beside(others, step.case.outcome.findings if step and step.case else ())
+
+
+def beside(suspects: Iterable[Suspect], findings: Iterable[Finding]) -> list[Suspect]:
+    """Those that say more than these findings, which are shown too."""
+    told = {(finding.place, finding.message) for finding in findings}
+    return [s for s in suspects if s.at.proved or (s.finding.place, s.at.reason) not in told]
 
 
 def compiler_step(report: Report) -> Step | None:
@@ -89,7 +96,8 @@ def case_step(report: Report) -> Step | None:
     else:
         return None
     own = (each for each in suspects_of(report) if each.at.tag in ("", step.title))
-    return replace(step, suspects=tuple(own))
+    findings = step.case.outcome.findings if step.case else ()
+    return replace(step, suspects=tuple(beside(own, findings)))
 
 
 def advice_step(report: Report, advice: Advice) -> Step:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from grader.records.final_report import SourceComment
-from grader.records.outcome import Finding
+from grader.records.outcome import Finding, Verdict
 from grader.records.report import Report
-from grader.render.focus import distinct, findings_in, suspects_of
+from grader.render.focus import beside, distinct, findings_in, suspects_of
 from grader.render.highlight import highlight
 from grader.render.wording import Tone
 
@@ -82,14 +82,19 @@ def link_to(at: Finding | SourceComment, listed: Sequence[AnnotatedSource]) -> s
 def _remarks(report: Report, comments: Sequence[SourceComment]) -> Iterator[Remark]:
     for comment in comments:
         yield Remark(comment.file, comment.line, "info", comment.text, "comment", typed=True)
-    for suspect in suspects_of(report):
+    findings = distinct((*report.diagnostics, *findings_in(report.cases)))[:MAX_FINDINGS]
+    failed = (case for case in report.cases if case.outcome.verdict is not Verdict.PASSED)
+    at_fault = {(finding.place, finding.message) for finding in findings_in(failed)}
+    for suspect in beside(suspects_of(report), findings):
         tone: Tone = "bad" if suspect.at.proved else "warn"
         yield Remark(
             suspect.at.file, suspect.at.line, tone, suspect.at.reason, suspect.label.lower()
         )
-    for finding in distinct((*report.diagnostics, *findings_in(report.cases)))[:MAX_FINDINGS]:
-        label = finding.kind if finding.kind in ("error", "warning") else ""
+    for finding in findings:
+        label: str = finding.kind if finding.kind in ("error", "warning") else ""
         tone = _TONES.get(finding.kind, "bad")
+        if finding.kind == "evidence" and (finding.place, finding.message) not in at_fault:
+            label, tone = "requirement met", "good"
         yield Remark(finding.file, finding.line, tone, finding.message, label)
 
 
@@ -105,7 +110,8 @@ def _listing(
         remarks = tuple(at_line.get(number, ()))
         # Rows are joined here: a template's loop over every line would take longer than the rest.
         # They are as short as HTML allows, because they are most of a batch folder.
-        opening = f'<li class="marked" id="{anchor}-{number}">' if remarks else "<li>"
+        style = "cited" if all(remark.tone == "good" for remark in remarks) else "marked"
+        opening = f'<li class="{style}" id="{anchor}-{number}">' if remarks else "<li>"
         rows.append(f"{opening}{lines[number - 1]}\n")
         if remarks or following > number + 1 or number == len(lines):
             html = f'<ol start="{number + 1 - len(rows)}">{"".join(rows)}</ol>'

@@ -127,7 +127,7 @@ def test_doubtful_points_leave_the_cards_readable(output, reason):
     ("output", "reason"),
     [
         (each_seat("{seat}: {total} points\n"), "No cards were found in the output"),
-        (each_seat(row="{ranks}\n"), "No cards were found in the output"),
+        (each_seat(row="{ranks}\n"), "ranks without suits"),
         (PLAIN.replace("K 9 3", "13 9 3"), "13 stands among the cards"),
         (PLAIN.replace("K 9 3", "K 9 3 X"), "X stands among the cards"),
         (PLAIN.replace("Spades", "Picas"), "no suit or seat was found for K"),

@@ -91,7 +91,12 @@ def test_a_leak_fails_its_script_at_the_line_of_the_allocation(library):
     assert failures(report) == {"a box keeps its value": "leaked"}
     outcome = outcome_of(report, "a box keeps its value")
     assert "2 blocks (8 bytes)" in outcome.summary
-    assert [finding.line for finding in outcome.findings] == [line_holding(text, "malloc")]
+    lines = [line_holding(text, "malloc"), line_holding(text, "void box_free")]
+    assert [finding.line for finding in outcome.findings] == lines
+    assert [(each.tag, each.name) for each in report.advice] == [
+        ("box_free", "leaks memory"),
+        ("box_get", "follows from box_free"),
+    ]
 
 
 def test_a_table_that_a_global_still_holds_is_no_leak(library):

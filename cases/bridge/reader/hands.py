@@ -11,6 +11,7 @@ from .vocabulary import HAND_SIZE, SEAT_NAMES
 
 NO_SEATS = "No seat names (North, East, South, West, or N, E, S, W) were found."
 _HALF_A_HAND = 7
+_RANKS_WITHOUT_SUITS = "It shows ranks without suits. Give each card or each row its suit."
 _DECK = [rank + suit for rank in vocabulary.RANKS_HIGHEST_FIRST for suit in vocabulary.SUIT_SYMBOLS]
 
 
@@ -60,6 +61,9 @@ def read_hands(layout: Layout) -> dict[str, Listing]:
     if layout.garbled:
         raise Unreadable(f"The cards could not be read: {layout.garbled}.")
     runs, stray = _runs(layout)
+    bare = sum(len(p.item.cards) for p in layout.placed if isinstance(p.item, Holding))
+    if not runs and bare + len(layout.spare_ranks) >= 2 * HAND_SIZE:
+        raise Unreadable(_RANKS_WITHOUT_SUITS)
     if not runs:
         raise Unreadable("No cards were found in the output.")
     if not layout.named:
@@ -120,7 +124,7 @@ def _runs(layout: Layout) -> tuple[list[_Run], str]:
         bare = any(len(card) == 1 for card in cards)
         suit = labels[0] if len(set(labels)) == 1 else own_label.get(placed.seat, "")
         if bare and not suit:
-            stray = stray or f"no suit was found for {cards[0][0]}"
+            stray = stray or f"there are ranks without suits, such as {cards[0][0]}"
             continue
         cards = [card if len(card) == 2 else card + suit for card in cards]
         runs.append(_Run(cards, holding, placed, bool(holding.label) or bare))

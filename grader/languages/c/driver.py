@@ -20,7 +20,7 @@ MODULE = "module.so"
 _HOST_MEMORY_MB = 150
 _HOST_SECONDS = 10
 _HOST_FAULT = 97
-_JOB = struct.Struct("=8Q")
+_JOB = struct.Struct("=9Q")
 _RESULT = struct.Struct("=13Q")
 
 
@@ -28,9 +28,19 @@ class HostDriver:
     """A `Driver` that starts the C host on one module."""
 
     def __init__(
-        self, prebuilt: Prebuilt, run: Run, module: bytes, tool: Tool = "plain", halts: bool = False
+        self,
+        prebuilt: Prebuilt,
+        run: Run,
+        module: bytes,
+        tool: Tool = "plain",
+        halts: bool = False,
+        further: Sequence[str] = (),
     ) -> None:
-        """With `halts`, the sanitizers stop at an index that is out of bounds too."""
+        """With `halts`, the sanitizers stop at an index that is out of bounds too.
+
+        The `further` functions of the module are numbered after the assignment's.
+        """
+        self._functions = (*prebuilt.assignment.spec.functions, *further)
         self._environment = dict(SANITIZER_ENVIRONMENT) if tool == "sanitizers" else {}
         if halts and self._environment:
             self._environment["UBSAN_OPTIONS"] += ":halt_on_error=1"
@@ -98,6 +108,7 @@ class HostDriver:
                 self._group_numbers.setdefault(job.group, len(self._group_numbers)),
                 round(1e6 * (1 if shortened else limits.after_timeout)),
                 job.independent,
+                job.finds_losses,
             )
             stdin += [header, job.inputs]
         # A later job that this cuts short starts again, and is then the first.
@@ -105,7 +116,7 @@ class HostDriver:
         prebuilt = self._prebuilt
         host = prebuilt.sanitized_host if tool == "sanitizers" else prebuilt.host
         mode = "plain" if tool == "plain" else "tool"
-        argv = ("./host", mode, f"./{MODULE}", *prebuilt.assignment.spec.functions)
+        argv = ("./host", mode, f"./{MODULE}", *self._functions)
         return Command(
             # The host counts leaks itself, in the plain run.
             (*VALGRIND, "--leak-check=no", *argv) if tool == "valgrind" else argv,

@@ -20,6 +20,7 @@ from grader.languages.programs import Program
 from grader.languages.protocol import BuildResult, Preparation
 from grader.languages.suites import Suite
 from grader.languages.tracing import Tracer
+from grader.languages.trial_edits import EditableBuild
 from grader.records.outcome import Finding, Toolchain
 from grader.records.submission import Submission
 from grader.sandbox.protocol import Run, Sandbox
@@ -133,8 +134,11 @@ class CRunnable:
         tracer = CTracer(self._build, self._run, with_lines=with_lines)
         return tracer if tracer.built else None
 
-    def editable(self) -> None:
-        return None
+    def editable(self) -> EditableBuild | None:
+        from grader.languages.c.editing.build import CEditableBuild
+
+        editable = CEditableBuild(self._build, self._run)
+        return editable if editable.built else None
 
     def snippet(self, calls: Sequence[str], expected: str) -> None:
         return None

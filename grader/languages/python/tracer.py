@@ -26,6 +26,7 @@ _GROUP = "traced"
 
 class PythonTracer:
     build_cost = 1
+    steps_of_a_start = 150_000
     warnings: Sequence[Finding] = ()
 
     def __init__(self, host: Host, spec: AssignmentSpec, sources: Mapping[str, str]) -> None:

@@ -109,6 +109,9 @@ class Build:
 
     @once
     def module(self) -> Built:
+        return self.module_of(self.objects.products)
+
+    def module_of(self, own: Sequence[bytes]) -> Built:
         drivers = []
         for unit in self._driver_units:
             built = self._quietly(unit, "-c", "-fno-builtin")
@@ -116,7 +119,7 @@ class Build:
                 return self._report((), [built])
             drivers.append(built.files[OUT])
         prebuilt = self.prebuilt
-        objects = [*self.objects.products, *drivers, *prebuilt.driver, prebuilt.allocators]
+        objects = [*own, *drivers, *prebuilt.driver, prebuilt.allocators]
         flags = module_flags(prebuilt.host_linker, fixed_address=True)
         return self._link(self._commands.link(prebuilt.host_linker, objects, *flags))
 
@@ -172,6 +175,15 @@ class Build:
     def files(self) -> Mapping[str, bytes]:
         """The sources as they are compiled."""
         return self._attempt.files
+
+    @property
+    def units(self) -> Sequence[str]:
+        return self._units
+
+    def compile_unit(self, unit: str, files: Mapping[str, bytes], *flags: str) -> Execution:
+        """One unit of these files, as the graded build has it, and under further flags."""
+        own = (*self._commands.filling(unit), *self._attempt.flags_for(unit))
+        return self.run(self._commands.compile(unit, files, *own, *flags))
 
     def compile_each(self, files: Mapping[str, bytes], *flags: str) -> tuple[bytes, ...] | None:
         """What the compiler makes of each unit of these files, or None if one does not compile."""

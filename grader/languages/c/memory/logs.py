@@ -121,7 +121,10 @@ def _valgrind_faults(listing: Listing, log: str) -> list[MemoryFault]:
         if words := valgrind_words(report.text, *report.block_lines):
             if "uninitialised" in text and not report.fault:
                 words = "handed back a value that was never set"
-            faults.append(_fault(listing, report, "valgrind", words))
+            fault = _fault(listing, report, "valgrind", words)
+            if "definitely lost" in report.text.partition("\n")[0]:
+                fault = replace(fault, finding=replace(fault.finding, kind="leak"))
+            faults.append(fault)
     return faults[:MAX_FAULTS]
 
 

@@ -17,17 +17,26 @@ from grader.languages.c.launch import program_of
 from grader.languages.c.memory.logs import faults_in
 from grader.languages.c.modes import Tool
 from grader.languages.jobs import Driver, Job, JobEnding, JobResult, Leak
-from grader.languages.memory_tools import CallSample, MemoryFault, ToolRun
+from grader.languages.memory_tools import CallSample, MemoryFault, RunSample, ToolRun
 from grader.records.outcome import Finding
 from grader.sandbox.protocol import Ending, Run
 
-# A start of valgrind is slow, so it sees only the first runs of a program.
+# A start of valgrind is slow, so it sees only a program's first failures, and a few more runs.
+MAX_FAILURES_UNDER_VALGRIND = 2
 MAX_RUNS_UNDER_VALGRIND = 3
 _SEGMENT_MARK = re.compile(rb"\n@@segment (\d+)\n")
 
 
 class CMemoryTools:
     """The sanitizers and valgrind, on one submission's builds."""
+
+    # The fillings of gcc's locals, of clang's, and of the heap's new and freed blocks.
+    unset_values = frozenset(
+        int.from_bytes(bytes([byte]) * size, "little", signed=signed)
+        for byte in (0xFE, 0xAA, 0xA5, 0x5A)
+        for size in (4, 8)
+        for signed in (True, False)
+    )
 
     def __init__(self, build: Build, run: Run) -> None:
         self._build = build
@@ -78,19 +87,19 @@ class CMemoryTools:
             pending = [s for s in pending[reached + 1 :] if spec.called_by(s.case) != called]
         return run
 
-    def repeat_runs(self, tool: str, inputs: Sequence[tuple[str, ProgramInput]]) -> ToolRun:
+    def repeat_runs(self, tool: str, samples: Sequence[RunSample]) -> ToolRun:
         build, mode, run = self._build, _mode(tool), ToolRun()
         binary = build.sanitized_program if mode == "sanitizers" else build.valgrind_program
         if binary is None:
             return run
         program = program_of(build, self._run, binary, mode)
         fails_leaks = self._spec.policies.leaks == "fail"
-        for name, given in inputs[: MAX_RUNS_UNDER_VALGRIND if mode == "valgrind" else None]:
-            execution = program.run(given)
+        for sample in _few(samples) if mode == "valgrind" else samples:
+            name, execution = sample.case.name, program.run(sample.given)
             if mode == "valgrind" and execution.stderr.startswith(b"valgrind:"):
                 raise broken_tool(mode, execution)
             faults = faults_in(build, mode, binary, execution.stderr)
-            faults = [f for f in faults if fails_leaks or "definitely lost" not in f.finding.raw]
+            faults = [f for f in faults if fails_leaks or f.finding.kind != "leak"]
             if faults:
                 run.faults[name] = faults
             if faults or execution.ending is not Ending.EXITED:
@@ -103,13 +112,15 @@ class CMemoryTools:
             build, listing = self._build, self._build.listing
             # A return address lies just after its call.
             frames = locate(build.run, build.module.binary or b"", (at - 1 for at in leak.sites))
-            allocated = Finding("leak", "allocated memory that is never freed")
+            allocated = Finding("leak", "allocated memory that is never freed, and so leaks")
             findings = [
                 listing.at(allocated, frame.file, frame.line)
                 for frame in frames.values()
                 if listing.own_name(frame.file)
             ]
-            left = Finding("leak", f"{function} leaves memory allocated that nothing frees")
+            left = Finding(
+                "leak", f"{function} leaks: it leaves memory allocated that nothing frees"
+            )
             unique = tuple(dict.fromkeys(findings)) or (listing.at_definition(left, function),)
             self._leak_findings[function, leak.sites] = unique
         return self._leak_findings[function, leak.sites]
@@ -142,6 +153,12 @@ class CMemoryTools:
     def _crashes(self, binary: bytes, log: bytes) -> tuple[Finding, ...]:
         faults = faults_in(self._build, "sanitizers", binary, log)
         return tuple(replace(fault.finding, kind="crash") for fault in faults if fault.finding.file)
+
+
+def _few(samples: Sequence[RunSample]) -> list[RunSample]:
+    failing = [n for n, sample in enumerate(samples) if sample.failed][:MAX_FAILURES_UNDER_VALGRIND]
+    others = [n for n in range(len(samples)) if n not in failing][:MAX_RUNS_UNDER_VALGRIND]
+    return [samples[number] for number in sorted(failing + others)]
 
 
 def _mode(tool: str) -> Tool:

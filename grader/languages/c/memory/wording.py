@@ -42,7 +42,7 @@ _VALGRIND_KINDS = {
     "Mismatched free": _ASAN_KINDS["alloc-dealloc-mismatch"],
     "Source and destination overlap": _ASAN_KINDS["param-overlap"],
     "fishy": "asked for a negative amount of memory",
-    "definitely lost": "allocated memory that is never freed",
+    "definitely lost": "allocated memory that is never freed, and so leaks",
     "Jump to the invalid address": "called through an invalid pointer",
     "unaddressable": "gave the system memory that is not its own",
 }

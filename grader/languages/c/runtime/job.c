@@ -65,6 +65,7 @@ static void make_calls(void) {
         (number == function_count ? mark_segment : functions[number])();
         grader_fail_allocation(0);
         release_scratch();
+        if (job->finds_losses) note_losses();
         end_call();
         /* A small leak in each of millions of calls is a leak, not a lack of memory. */
         if (job->calls_are_independent && live_bytes > heap_limit / 16) end_job(HANDED_OVER);

@@ -37,10 +37,11 @@ static int mark_from_globals(struct dl_phdr_info *object, size_t size, void *mod
 #endif
 
 /* Returns what to subtract from an address to get the one in the module's file. */
-static uintptr_t mark_reachable(void) {
+static uintptr_t mark_reachable(int from_handles) {
     uintptr_t load_bias = 0;
     pending = malloc(block_slots * sizeof *pending);
     if (pending == NULL) end_job(OUT_OF_MEMORY);
+    if (from_handles) mark_pointers_in((const char *)grader_handles, sizeof grader_handles);
 #ifdef __linux__
     struct link_map *module_map;
     if (dlinfo(module, RTLD_DI_LINKMAP, &module_map) == 0) {
@@ -52,7 +53,21 @@ static uintptr_t mark_reachable(void) {
         const struct block *block = pending[--pending_count];
         mark_pointers_in(block->address, block->size);
     }
+    free(pending);
     return load_bias;
+}
+
+/* After a call. Each block is dated by the call after which nothing led to it any more, or else
+ * by the last call, which should have freed it. */
+void note_losses(void) {
+    if (grader_live_blocks() == 0) return;
+    mark_reachable(1);
+    for (struct block *block = blocks; block < blocks + block_slots; block++) {
+        if (block->address == NULL || block->freed) continue;
+        if (!block->lost) block->call = shared->result.calls;
+        block->lost = !block->reachable;
+        block->reachable = 0;
+    }
 }
 
 /* Keeps the lowest addresses, so that the order of the table plays no part. */
@@ -68,7 +83,7 @@ static void note_site(uint64_t site) {
 
 void record_leaks(void) {
     if (under_tool || grader_live_blocks() == 0) return;
-    uintptr_t load_bias = mark_reachable();
+    uintptr_t load_bias = mark_reachable(0);
     volatile struct result *result = &shared->result;
     for (const struct block *block = blocks; block < blocks + block_slots; block++) {
         if (block->address == NULL || block->freed || block->reachable) continue;

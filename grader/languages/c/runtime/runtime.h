@@ -36,7 +36,7 @@ struct job {
     uint64_t input_bytes, call_ms, job_ms, idle_ms, memory_bytes;
     uint64_t group;            /* once a job of a group times out, its later ones get less time */
     uint64_t share_per_million; /* how much less */
-    uint64_t calls_are_independent;
+    uint64_t calls_are_independent, finds_losses;
 };
 
 struct result {
@@ -54,7 +54,7 @@ struct block {
     void *address, *site;
     size_t size, capacity;
     uint64_t call;
-    int freed, reachable;
+    int freed, reachable, lost;
 };
 
 typedef void driver_function(void);
@@ -80,6 +80,8 @@ void start_wire(const unsigned char *inputs, size_t size);
 void cut_wire(void);
 int calls_remain(void);
 void end_call(void);
+enum { HANDLE_SLOTS = 128 };
+extern void *grader_handles[HANDLE_SLOTS];
 /* scratch.c */
 void release_scratch(void);
 /* heap.c */
@@ -89,6 +91,7 @@ struct block *find_block(const void *address);
 void *grader_heap_allocate(size_t size, size_t alignment, void *site);
 void grader_heap_free(void *address);
 /* leaks.c */
+void note_losses(void);
 void record_leaks(void);
 
 #endif

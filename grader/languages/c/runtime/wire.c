@@ -6,11 +6,11 @@
 #include <string.h>
 
 enum { SMALL_LIMIT = 0x80, INTEGER = 0x80, REAL, TEXT, NOTHING, THROWN, ESCAPE = 0xfd, CLOSE, END };
-enum { HANDLE_SLOTS = 128, LONGEST_TEXT = 1 << 20 };
+enum { LONGEST_TEXT = 1 << 20 };
 
 static const unsigned char *first_input, *next_input, *inputs_end;
 static unsigned char *next_reply, *replies_end;
-static void *handles[HANDLE_SLOTS];
+void *grader_handles[HANDLE_SLOTS];
 
 void start_wire(const unsigned char *inputs, size_t size) {
     first_input = inputs;
@@ -73,7 +73,7 @@ char *grader_string(size_t spare) {
     return text;
 }
 
-static void **take_slot(void) { return &handles[grader_uint() % HANDLE_SLOTS]; }
+static void **take_slot(void) { return &grader_handles[grader_uint() % HANDLE_SLOTS]; }
 
 void *grader_handle(void) { return grader_null() ? NULL : *take_slot(); }
 

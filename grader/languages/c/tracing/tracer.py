@@ -118,7 +118,7 @@ class CTracer:
         )
         if execution.ending is Ending.NOT_FOUND or execution.exit_status == _RUNNER_FAULT:
             raise broken_tool("The traced program", execution)
-        replies = _replies(execution.stdout, 2 + len(self._collect))
+        replies = replies_in(execution.stdout, 2 + len(self._collect))
         for _, (status, (record, stdout, *written)) in zip(inputs, replies, strict=False):
             trace = self._read(program, record or b"")
             if os.WIFEXITED(status) and trace.steps <= MAX_STEPS:
@@ -206,7 +206,7 @@ class CTracer:
         return built.files[OUT]
 
 
-def _replies(output: bytes, blocks: int) -> Iterator[tuple[int, list[bytes | None]]]:
+def replies_in(output: bytes, blocks: int) -> Iterator[tuple[int, list[bytes | None]]]:
     """The wait status and the blocks of each reply that is whole."""
     offset = 0
     try:

@@ -1,0 +1,1 @@
+"""Finding the lines that cause a failure, from visible cases alone."""
