@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.one_student import check_rows, first_run_rows, help_rows
+from benchmarks.python import python_rows
 from benchmarks.settings import Settings, why_not
 from benchmarks.suites import suite_rows
 from benchmarks.table import Row, hardware, markdown
@@ -23,6 +24,7 @@ ROWS: dict[str, Callable[[Settings], Iterator[Row]]] = {
     "check": check_rows,
     "first-run": first_run_rows,
     "suites": suite_rows,
+    "python": python_rows,
     "poker": partial(batch_rows, assignment="poker", docker=False),
     "bridge": partial(batch_rows, assignment="bridge", docker=False),
     "scale": scale_rows,

@@ -72,6 +72,7 @@ def _build(part: str, sources: Iterable[str], search_path: str, flags: Sequence[
     if not compilers:
         raise SandboxError(
             f"No C compiler ({', '.join(COMPILERS)}) was found in {search_path}. "
+            "Outside Docker, even Python needs one, to build the program that enforces the limits. "
             "`grader doctor` gives the command that installs one."
         )
     # As one unit it builds four times as fast, and it spends its own time in system calls.
