@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Protocol, cast
 
 from grader.assignment.spec import AssignmentSpec
@@ -24,7 +23,7 @@ class Importer(Protocol):
 
 
 def importers() -> list[Importer]:
-    return list(filter(None, map(_importer, LANGUAGES)))
+    return list(map(_importer, LANGUAGES))
 
 
 def importer_for(file_name: str) -> Importer | None:
@@ -42,6 +41,5 @@ def without_tests(
     return dict(cut(files, spec.suite.framework, hidden))
 
 
-def _importer(language: str) -> Importer | None:
-    name = f"grader.languages.{language}.importing"
-    return cast(Importer, import_module(name)) if find_spec(name) else None
+def _importer(language: str) -> Importer:
+    return cast(Importer, import_module(f"grader.languages.{language}.importing"))

@@ -19,6 +19,7 @@ from tests.bundle.support import (
     unpack,
     write_digits,
 )
+from tests.python import suites as python_suites
 from tests.support import EXAMPLES, needs, run_grader
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("plain container")]
@@ -179,6 +180,16 @@ def test_set_up_fails_when_the_model_solution_loses_points(poker, tmp_path):
     assert done.returncode != 0
     assert "The model solution gets 4 of 10" in done.stderr
     assert "SET-UP FAILED" in done.stderr
+
+
+def test_a_pytest_course_brings_its_packages_to_gradescope(poker, tmp_path):
+    course = python_suites.imported(tmp_path, python_suites.COURSES["pytest"])
+    with poker.unlimited():
+        poker.build(make_bundle(course, "gradescope", tmp_path / "python.zip"))
+    work = {"work.py": python_suites.RIGHT.replace("-n", "n")}
+    # Nothing may be fetched while a submission is graded.
+    results = poker.grade(upload(tmp_path, work), before="export PIP_NO_INDEX=1")
+    assert scores(results)[:2] == (1, "graded")
 
 
 def test_the_gitlab_job_runs_on_debians_python_without_pip(container, bundle_of, tmp_path):

@@ -83,7 +83,7 @@ class PythonRunnable:
     def program(self) -> Program:
         sources = self._submission.sources
         modules = {name for text in sources.values() for name in imported_modules(text)}
-        seeded = " ".join(sorted(modules & {"random"}))
+        seeded = " ".join(sorted(modules & {"random", "numpy"}))
         launch = launch_of(
             self._environment, sources, f"{RUNTIME}.program", seeded, self._submission.units[0]
         )

@@ -43,12 +43,11 @@ class Host:
         self._compiled: dict[str, CodeType] = {}
         self._scale = 1.0
         self.root = os.getcwd() + "/"
-        null = os.open(os.devnull, os.O_RDWR)
-        for number in (0, 1, 2):
-            os.dup2(null, number)
+        self._null = os.open(os.devnull, os.O_RDWR)
+        for number in (0, 1):
+            os.dup2(self._null, number)
         self.printed = Printed(self)
         sys.stdout = text_stream(self.printed)
-        sys.stderr = text_stream(Printed(self))
 
     def enter(self, folder: str = "", needed: tuple[str, ...] = ()) -> None:
         """Readies the student's modules, and runs none of their code.
@@ -71,6 +70,9 @@ class Host:
             return compiled.get(loader.path) or original(loader, name)
 
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+        # Until here, standard error says why the host did not come up.
+        os.dup2(self._null, 2)
+        sys.stderr = text_stream(Printed(self))
         self.send(b"h", b"")
 
     def compile(self, name: str, text: str) -> CodeType:

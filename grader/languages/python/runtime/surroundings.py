@@ -53,7 +53,8 @@ def reseed() -> None:
 
 def import_ahead(modules: list[str]) -> None:
     """Imports libraries that the student's code will, so that they are seeded and loaded once."""
-    for name in modules:
+    # numpy would load its generator only on first use, too late to be seeded.
+    for name in [*modules, *(f"{name}.random" for name in modules if name == "numpy")]:
         try:
             __import__(name)
         except Exception:  # The student's own import will say what is wrong.
