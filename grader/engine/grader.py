@@ -87,7 +87,7 @@ class Grader:
         # Score with this one: each test of a suite is a case in it.
         self.assignment = assignment
         self._builds = builds
-        self.sessions = SessionOpener(self.builder, sandbox, shortcuts=shortcuts)
+        self.sessions = SessionOpener(self.builder, self.sandbox, shortcuts=shortcuts)
         self._readings = RecentReadings()
         self.locates = locate and spec.policies.locate and os.environ.get("GRADER_LOCATE") != "0"
         self.modules = Modules(
