@@ -6,16 +6,24 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 
-from benchmarks.one_student import check_rows, first_run_rows, help_rows
+from benchmarks.marking import marking_rows
+from benchmarks.one_student import check_rows, first_run_rows, help_rows, watch_rows
 from benchmarks.python import python_rows
 from benchmarks.settings import Settings, why_not
+from benchmarks.similarity import similarity_rows
 from benchmarks.suites import suite_rows
 from benchmarks.table import Row, hardware, markdown
 from benchmarks.timing import BenchmarkError
-from benchmarks.whole_class import SCALE_FACTOR, batch_rows, scale_rows
+from benchmarks.whole_class import (
+    SCALE_FACTOR,
+    bridge_rows,
+    docker_rows,
+    locating_rows,
+    poker_rows,
+    scale_rows,
+)
 from grader.errors import GraderError
 
 SMALL_ASSIGNMENT = Path(__file__).with_name("dates")
@@ -23,13 +31,16 @@ ROWS: dict[str, Callable[[Settings], Iterator[Row]]] = {
     "help": help_rows,
     "check": check_rows,
     "first-run": first_run_rows,
+    "watch": watch_rows,
     "suites": suite_rows,
     "python": python_rows,
-    "poker": partial(batch_rows, assignment="poker", docker=False),
-    "bridge": partial(batch_rows, assignment="bridge", docker=False),
+    "poker": poker_rows,
+    "locating": locating_rows,
+    "bridge": bridge_rows,
+    "docker": docker_rows,
     "scale": scale_rows,
-    "poker-docker": partial(batch_rows, assignment="poker", docker=True),
-    "bridge-docker": partial(batch_rows, assignment="bridge", docker=True),
+    "similar": similarity_rows,
+    "marking": marking_rows,
 }
 
 
@@ -65,8 +76,8 @@ def _parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     add = parser.add_argument
     add("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; by default all")
-    add("--size", type=_positive, default=300, help="students in a batch (%(default)s)")
-    add("--repeats", type=_positive, default=5, help="runs behind each median (%(default)s)")
+    add("--size", type=_positive, default=36, help="students in a poker batch (%(default)s)")
+    add("--repeats", type=_positive, default=3, help="runs behind each median (%(default)s)")
     add("--sample", type=_positive, default=6, help="examples behind a class (%(default)s)")
     add("--sandbox", choices=("bubblewrap", "process"), help="for the rows without Docker")
     add(

@@ -1,11 +1,9 @@
 """Classes in which no two submissions are alike, made from an assignment's examples."""
 
 import csv
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
 from random import Random
@@ -26,7 +24,17 @@ from grader.scoring import score
 SEED = 1
 # Waiting for a limit takes as long with a harness as without, which would flatter the ratios.
 _AT_A_LIMIT = (Verdict.TIMED_OUT, Verdict.OUT_OF_MEMORY, Verdict.OVER_LIMIT)
-_POINTS = re.compile(r"^(\s*(?:- )?points: )([0-9.]+)$", re.MULTILINE)
+_VARIANT = "\nint benchmark_variant_{number} = {number};\n"
+# It ends the output with a line of blanks that spells the number.
+_SIGNATURE = """
+#ifdef __cplusplus
+extern "C"
+#endif
+long benchmark_write(int, const char *, unsigned long) __asm__("write");
+__attribute__((destructor)) static void benchmark_sign(void) {{
+    benchmark_write(1, "\\n{blanks}\\n", {size});
+}}
+"""
 
 
 @dataclass(frozen=True)
@@ -45,16 +53,14 @@ def choose_originals(
     originals: list[Original] = []
     recorder = RecordingSandbox(choose_sandbox(sandbox, allow_unprotected=False))
     with closing(recorder):
-        grader = Grader(assignment, recorder)
+        grader = Grader(assignment, recorder, shortcuts=False)
+        # What this builds is cached, and is no part of a floor.
         grader.prepare()
         for folder in _examples_by_turns(assignment):
             submission = read_submission(assignment, folder)
-            examine = partial(grader.examine, submission, overlap=False, feedback=False)
-            report = score(assignment, examine())
+            recorder.steps.clear()
+            report = score(assignment, grader.examine(submission, overlap=False, feedback=False))
             if _is_ordinary(report):
-                # The first time may also build what is then cached, which is no part of a floor.
-                recorder.steps.clear()
-                examine()
                 script = write_script(recorder.steps, work / folder.name)
                 originals.append(Original(submission, report.score, script))
             if len(originals) == count:
@@ -79,21 +85,29 @@ def _is_ordinary(report: Report) -> bool:
     return complete and report.built and not limited
 
 
-def write_variant(submission: Submission, number: int, folder: Path) -> Path:
-    """The same behaviour in another source and another object file, so no cache can answer."""
+def write_variant(submission: Submission, number: int, folder: Path, signed: bool = False) -> Path:
+    """The same behaviour in another source and another object file, so no cache can answer.
+
+    A `signed` one also has an output of its own.
+    """
+    mark = _VARIANT.format(number=number)
+    if signed:
+        blanks = f"{number:b}".translate(str.maketrans("01", " \t"))
+        mark += _SIGNATURE.format(blanks=blanks, size=len(blanks) + 2)
     for name, text in submission.sources.items():
-        mark = f"\nint benchmark_variant_{number} = {number};\n"
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text + mark * (name == submission.units[0]), encoding="utf-8")
     return folder
 
 
-def write_class(originals: Sequence[Original], size: int, folder: Path) -> dict[str, float]:
+def write_class(
+    originals: Sequence[Original], size: int, folder: Path, *, signed: bool = False
+) -> dict[str, float]:
     """Returns the score that each student must get."""
     scores = {}
     for number in range(size):
         original, student = originals[number % len(originals)], f"student-{number:04}"
-        write_variant(original.submission, number, folder / student)
+        write_variant(original.submission, number, folder / student, signed)
         scores[student] = original.score
     return scores
 
@@ -115,10 +129,3 @@ def editable_copy(name: str, folder: Path) -> Path:
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(content)
     return folder
-
-
-def double_weights(folder: Path) -> None:
-    for path in folder.rglob("*.yaml"):
-        text = path.read_text(encoding="utf-8")
-        doubled = _POINTS.sub(lambda match: f"{match[1]}{2 * float(match[2]):g}", text)
-        path.write_text(doubled, encoding="utf-8")

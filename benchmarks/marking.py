@@ -19,7 +19,7 @@ from grader.marking.page_refresh import QUIET_SECONDS
 from grader.marking.requests import ChangeRequest
 from grader.marking.session import MarkingSession
 
-# Times the size of a batch: 1,000 students for the usual 300.
+# Times the size of a batch: 1,000 students for 300.
 CLASS_FACTOR = 10 / 3
 LIMIT_MS = 200
 MAX_VISITS = 40
@@ -42,8 +42,8 @@ _STOPWATCH = """() => {
 
 def marking_rows(settings: Settings) -> Iterator[Row]:
     size = max(4, round(settings.class_size * CLASS_FACTOR))
-    visits = min(MAX_VISITS, size // 2 - 1)
-    measure = f"`mark`: the next student of {size:,}"
+    visits = min(MAX_VISITS, max(1, size // 8))
+    measure = "`mark`: the next student"
     if not (chromium := shutil.which("chromium")):
         yield Row(measure, None, LIMIT_MS, " ms", "chromium is not installed")
         return
@@ -51,7 +51,8 @@ def marking_rows(settings: Settings) -> Iterator[Row]:
     _mark_most(out, visits)
     steady, busy = _times(out, chromium, visits)
     for name, times in ((measure, steady), (f"{measure}, while reports are rewritten", busy)):
-        basis = f"the slowest of {len(times)}; median {statistics.median(times):.0f} ms"
+        basis = f"{size:,} students: the slowest of {len(times)}"
+        basis += f"; median {statistics.median(times):.0f} ms"
         yield Row(name, max(times), LIMIT_MS, " ms", basis)
 
 

@@ -1,23 +1,23 @@
 """The speed and memory of `grader similar`, beside copydetect and compare50.
 
-Run it as `python -m benchmarks.similarity`. The peers are installed once, under `build/`.
+The peers are installed once, under `build/`.
 """
 
-import argparse
 import csv
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.made_up_programs import program
-from benchmarks.table import Row, hardware, markdown
+from benchmarks.settings import Settings
+from benchmarks.table import Row
 from benchmarks.timing import GRADER, BenchmarkError, Timed, timed
 from grader.basics.resources import DATA
 
 PEERS = ("copydetect==0.5.0", "compare50==1.2.15")
 VENV = DATA / "build" / "similarity-peers"
 SCALE_FACTOR = 10
+LEAST_STUDENTS = 10
 STUDENTS_FOR_EACH_COPY = 20
 
 
@@ -45,7 +45,8 @@ def time_ours(folder: Path, size: int) -> Timed:
     return run
 
 
-def similarity_rows(work: Path, size: int) -> Iterator[Row]:
+def similarity_rows(settings: Settings) -> Iterator[Row]:
+    work, size = settings.work / "similar", max(LEAST_STUDENTS, settings.class_size)
     ours = time_ours(work / "small", size)
     students = sorted(f"class/{path.name}" for path in (work / "small" / "class").iterdir())
     for peer, arguments, limit in (
@@ -53,14 +54,15 @@ def similarity_rows(work: Path, size: int) -> Iterator[Row]:
         ("compare50", [*students, "--output", "compare50"], 1),
     ):
         theirs = timed([_peers_python(), "-m", peer, *arguments], cwd=work / "small")
-        basis = f"{ours.seconds:.1f} s against {theirs.seconds:.1f} s"
-        measure = f"`similar` on {size:,} submissions, over {peer}"
+        basis = f"{size:,} students: {ours.seconds:.1f} s against {theirs.seconds:.1f} s"
+        measure = f"`similar`, against {peer}"
         yield Row(measure, ours.seconds / theirs.seconds, limit, " x", basis)
     large = time_ours(work / "large", size * SCALE_FACTOR)
-    measure = f"`similar` on {size * SCALE_FACTOR:,}"
-    basis = f"{large.seconds:.1f} s against {ours.seconds:.1f} s"
-    yield Row(f"{measure}, over {size:,}", large.seconds / ours.seconds, 15, " x", basis)
-    yield Row(f"{measure}: peak memory", large.peak_mb, 1024, " MB", "sampled twice a second")
+    measure = f"`similar`, against a class of 1/{SCALE_FACTOR} the size"
+    many = f"{size * SCALE_FACTOR:,} students"
+    basis = f"{many}: {large.seconds:.1f} s; {size:,}: {ours.seconds:.1f} s"
+    yield Row(measure, large.seconds / ours.seconds, 15, " x", basis)
+    yield Row("The memory of `similar`", large.peak_mb, 1024, " MB", many)
 
 
 def _peers_python() -> Path:
@@ -68,19 +70,3 @@ def _peers_python() -> Path:
         timed([sys.executable, "-m", "venv", VENV])
         timed([VENV / "bin" / "pip", "install", "--quiet", *PEERS])
     return VENV / "bin" / "python"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.similarity", description=__doc__)
-    parser.add_argument("--size", type=int, default=300, help="submissions (%(default)s)")
-    size, machine = parser.parse_args().size, hardware()
-    with tempfile.TemporaryDirectory(prefix="grader-benchmark-") as scratch:
-        try:
-            rows = list(similarity_rows(Path(scratch), size))
-        except BenchmarkError as error:
-            sys.exit(str(error))
-    print(f"{markdown(rows)}\n\nMeasured on {machine}.")
-
-
-if __name__ == "__main__":
-    main()

@@ -16,16 +16,16 @@ class Row:
     measure: str
     # None if it could not be measured. `basis` then says why.
     value: float | None
-    # The target: the most that the value may be.
-    limit: float
+    # The target: the most that the value may be. None for a cost that is only stated.
+    limit: float | None
     unit: str
     basis: str
 
     def cells(self) -> tuple[str, ...]:
-        target = f"{self.limit:g}{self.unit}"
+        target = "" if self.limit is None else f"{self.limit:g}{self.unit}"
         if self.value is None:
             return self.measure, "not measured", target, "", self.basis
-        met = "yes" if self.value <= self.limit else "**no**"
+        met = "" if self.limit is None else "yes" if self.value <= self.limit else "**no**"
         digits = {" x": 2, " s": 2, "%": 1}.get(self.unit, 0)
         return self.measure, f"{self.value:.{digits}f}{self.unit}", target, met, self.basis
 

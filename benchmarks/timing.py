@@ -30,6 +30,12 @@ class Timed:
     peak_mb: float
 
 
+def inherited_environment() -> dict[str, str]:
+    """Locating wrong lines is off, as it has a budget and a row of its own."""
+    kept = {key: value for key, value in os.environ.items() if not key.startswith(_LEFT_OUT)}
+    return kept | {"GRADER_LOCATE": "0"}
+
+
 def timed(
     argv: Sequence[str | Path],
     *,
@@ -38,14 +44,13 @@ def timed(
     watch_memory: bool = False,
 ) -> Timed:
     """The wall time of a command that must succeed."""
-    inherited = {key: value for key, value in os.environ.items() if not key.startswith(_LEFT_OUT)}
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         started = time.perf_counter()
         with (
             subprocess.Popen(
                 argv,
                 cwd=cwd,
-                env={**inherited, **(environment or {})},
+                env={**inherited_environment(), **(environment or {})},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

@@ -61,10 +61,6 @@ class BatchFolder:
         return self.root / _STATE / "standings.json"
 
     @property
-    def highlighted(self) -> Path:
-        return self.root / _STATE / "highlighted"
-
-    @property
     def class_record(self) -> Path:
         return self.root / "records" / "class.json.gz"
 

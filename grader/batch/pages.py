@@ -1,5 +1,6 @@
 """The last step of a run: each student's pages, made from their stored report and their grade."""
 
+import pickle
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from grader.basics.code_digest import whole_code_digest
-from grader.basics.storage import digest, write_atomically
+from grader.basics.storage import cached, digest, trim_cache, write_atomically
 from grader.batch.folder import BatchFolder, StudentFiles
 from grader.batch.record import ReportStore
 from grader.intake.student import Student
@@ -19,6 +20,8 @@ from grader.render.highlight import highlight, highlighter_digest
 from grader.render.html import page_assets, report_html
 from grader.scoring import final_student_view
 
+MAX_HIGHLIGHTED_FILES = 10_000
+_HIGHLIGHTED = "highlighted"
 _STAMPS = TypeAdapter(dict[str, str])
 
 
@@ -82,6 +85,7 @@ class PageWriter:
 
     def keep_stamps(self, stamps: Mapping[str, str]) -> None:
         write_atomically(self._folder.stamps, _STAMPS.dump_json({**self._stamps, **stamps}))
+        trim_cache(_HIGHLIGHTED, max_entries=MAX_HIGHLIGHTED_FILES)
 
     def _own_page(
         self, student: Student, final: FinalReport, highlighted: dict[str, tuple[str, ...]]
@@ -101,12 +105,9 @@ class PageWriter:
 
     def _lines_of(self, source: TextFile) -> tuple[str, ...]:
         # Colouring costs more than all else in a regrade, so it is kept.
-        path = self._folder.highlighted / digest(highlighter_digest(), source.name, source.text)
-        with suppress(OSError, zlib.error):
-            return tuple(zlib.decompress(path.read_bytes()).decode().split("\n"))
-        lines = highlight(source)
-        with suppress(OSError):
-            write_atomically(path, zlib.compress("\n".join(lines).encode()))
+        key = digest(highlighter_digest(), source.name, source.text)
+        stored = cached(_HIGHLIGHTED, key, lambda: zlib.compress(pickle.dumps(highlight(source))))
+        lines: tuple[str, ...] = pickle.loads(zlib.decompress(stored))
         return lines
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from grader import __version__
 from grader.basics.text import printable
@@ -13,6 +13,7 @@ from grader.render import focus, wording
 from grader.render.highlight import highlight
 from grader.render.jinja import script_hash, template
 from grader.render.listing import link_to, listings
+from grader.render.used_style import used_style
 
 __all__ = ["highlight", "page_assets", "report_html"]
 
@@ -72,9 +73,11 @@ def report_html(
         version=__version__,
         script_hash=script_hash("report/page.js"),
     )
-    return printable(page)
+    style = "" if assets else page_assets()["report.css"]
+    return printable(page.replace(style, used_style(style, page), 1) if style else page)
 
 
+@cache
 def page_assets() -> dict[str, str]:
     """The files that pages share when they need not stand alone."""
     style = template("report/style.css").render()

@@ -1,5 +1,6 @@
 """The student's files, with each finding and comment at its line."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,9 @@ from grader.render.wording import Tone
 MAX_LINES = 3_000
 MAX_FINDINGS = 200
 CONTEXT_LINES = 3
+# Elements that mean nothing to a screen reader, for the commonest classes of `highlight`.
+_TAGS = {"key": "b", "type": "u", "num": "var", "com": "i"}
+_COLOURED = re.compile(rf'<span class="({"|".join(_TAGS)})">([^<]*)</span>')
 _TONES: dict[str, Tone] = {"evidence": "info", "warning": "warn"}
 
 
@@ -98,6 +102,10 @@ def _remarks(report: Report, comments: Sequence[SourceComment]) -> Iterator[Rema
         yield Remark(finding.file, finding.line, tone, finding.message, label)
 
 
+def _short_tags(html: str) -> str:
+    return _COLOURED.sub(lambda span: f"<{_TAGS[span[1]]}>{span[2]}</{_TAGS[span[1]]}>", html)
+
+
 def _listing(
     name: str, anchor: str, lines: Sequence[str], at_line: Mapping[int, list[Remark]], room: int
 ) -> AnnotatedSource:
@@ -114,7 +122,7 @@ def _listing(
         opening = f'<li class="{style}" id="{anchor}-{number}">' if remarks else "<li>"
         rows.append(f"{opening}{lines[number - 1]}\n")
         if remarks or following > number + 1 or number == len(lines):
-            html = f'<ol start="{number + 1 - len(rows)}">{"".join(rows)}</ol>'
+            html = f'<ol start="{number + 1 - len(rows)}">{_short_tags("".join(rows))}</ol>'
             passages.append(Passage(Markup(html), remarks, following - number - 1))
             rows = []
     remark_count = sum(map(len, at_line.values()))

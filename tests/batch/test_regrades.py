@@ -99,7 +99,7 @@ def test_what_is_damaged_or_deleted_is_made_again(course):
         *(course.out / name for name in ("index.html", "batch.json", "records/command.json")),
     ]
     pages = {path: path.read_bytes() for path in made if "records" not in path.parts}
-    for path in (*made, *course.out.glob(".state/highlighted/*")):
+    for path in made:
         os.truncate(path, path.stat().st_size // 2)
     (course.out / "staff/century-missed.html").unlink()
     (course.out / ".state/standings.json").write_text("{")

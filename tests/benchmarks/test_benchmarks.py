@@ -45,6 +45,7 @@ def test_a_failed_command_or_a_wrong_score_gives_no_figure(tmp_path):
 def test_a_row_says_whether_its_target_is_met():
     assert Row("m", 0.4, 0.4, " x", "b").cells() == ("m", "0.40 x", "0.4 x", "yes", "b")
     assert Row("m", 5.04, 5, "%", "b").cells() == ("m", "5.0%", "5%", "**no**", "b")
+    assert Row("m", 1.5, None, " x", "b").cells() == ("m", "1.50 x", "", "", "b")
     assert Row("m", None, 2, " s", "why").cells() == ("m", "not measured", "2 s", "", "why")
 
 
@@ -55,5 +56,5 @@ def test_a_tiny_run_prints_a_table():
     run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert sum(line.startswith("| ") for line in run.stdout.splitlines()) == 6
-    assert "10 submissions of `dates` against 1" in run.stdout
+    assert "| 10 students: " in run.stdout
     assert "not measured" not in run.stdout
