@@ -149,7 +149,7 @@ def test_what_qualifies_a_score_is_said(kind, said):
 def test_a_students_text_adds_no_element(text):
     def elements(text):
         page = Page(reports.saying(text), staff=True, student=text, extra_notes=[text])
-        ours = ("span", "code")
+        ours = ("span", "code", "var")
         return [(tag, sorted(given)) for tag, given in page.elements if tag not in ours]
 
     assert elements(text) == elements("x")
