@@ -1,6 +1,6 @@
 """One audit, from a batch folder to audit.json and audit.html."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from grader.audit.audited_class import graded_works, origin_of, require_current
@@ -18,6 +18,7 @@ from grader.batch.graded import GradedBatch
 from grader.batch.local_pool import LocalPool
 from grader.batch.progress import Display
 from grader.engine.grader import Grader
+from grader.errors import UsageError
 from grader.sandbox.choose import choose_sandbox
 
 
@@ -69,4 +70,7 @@ def run_audit(root: Path, sandbox_choice: str | None, jobs: int | None, display:
         )
     write_audit(root, audit)
     write_page(batch, loaded, audit)
+    # For its link to the page. A batch that holds the folder will write the dashboard itself.
+    with suppress(UsageError):
+        batch.refresh(students=())
     return audit
