@@ -14,7 +14,8 @@ from grader.assignment.value_spec import FunctionSpec, ValueType
 
 FORMAT_VERSION = 1
 Language = Literal["c", "cpp"]
-DebianPackage = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9+.-]+$")]
+DEBIAN_PACKAGE = r"^[a-z0-9][a-z0-9+.-]+$"
+DebianPackage = Annotated[str, Field(pattern=DEBIAN_PACKAGE)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 
 

@@ -94,7 +94,7 @@ def _from_course(
     from grader.author_tools.importing.create import check_request, import_course
     from grader.sandbox.choose import choose_sandbox
 
-    check_request(folder, source)
+    check_request(folder, source, solutions, packages)
     with closing(choose_sandbox(sandbox.value, allow_unprotected=True)) as chosen:
         return import_course(folder, source, solutions, chosen, packages)
 

@@ -116,7 +116,9 @@ def summary_of(result: SuiteResult) -> str:
 
 def _sentence(check: FailedCheck) -> str:
     subject = f"`{check.source.removesuffix(';')}`" if check.source else "The test"
-    said = clip(" ".join(check.message.split()), MAX_SUMMARY_CHARACTERS).rstrip(".")
+    lines = [" ".join(line.split()) for line in check.message.splitlines() if line.strip()]
+    joined = " ".join(line if line[-1] in ":.,;" else f"{line};" for line in lines)
+    said = clip(joined.removesuffix(";"), MAX_SUMMARY_CHARACTERS).rstrip(".")
     place = f" at {check.place}" if check.place else ""
     return f"{subject} failed{place}{f': {said}' if said else ''}."
 

@@ -17,11 +17,13 @@ from grader.records.outcome import Finding, Verdict
 from grader.sandbox.protocol import Execution, Limits
 
 MAX_MESSAGE_CHARACTERS = 1500
-_TAP_TEST = re.compile(
-    r"^(not )?ok\b[ \t]*(\d*)[ \t]*(?:- )?((?:\\#|[^#\n])*)(?:#[ \t]*(\w*).*)?"
-    r"((?:\n(?:#|[ \t]).*)*)",
-    re.MULTILINE,
+# A numbered result may follow what the code under test has printed on the same line. One that
+# follows an indent alone belongs to a subtest.
+_TAP_RESULT = re.compile(r"(?P<failed>not )?ok(?: (?P<number>\d{1,9})\b|(?=\s|$))")
+_TAP_REST = re.compile(
+    r"[ \t]*(?:- )?((?:\\#|[^#\n]){0,2000})(?:#[ \t]*(\w*).{0,2000})?((?:\n[# \t].{0,2000}){0,40})"
 )
+_TAP_PLAN = re.compile(r"^1\.\.(\d{1,9})\b", re.MULTILINE)
 _PASSED = SuiteResult(Verdict.PASSED)
 _SKIPPED = SuiteResult(Verdict.WRONG_ANSWER, "was skipped", skipped=True)
 
@@ -91,10 +93,14 @@ class ReportSuite:
 
 def read_tap(report: bytes) -> dict[str, SuiteResult]:
     """By number, since descriptions often hold the values. Of two reports on one, the worse."""
+    text = printable(report)
+    marks = list(_tap_marks(text))
+    numbered = [mark for mark in marks if mark["number"]]
     results: dict[str, SuiteResult] = {}
-    for position, match in enumerate(_TAP_TEST.finditer(printable(report)), 1):
-        failed, number, description, directive, details = match.groups(default="")
-        name = f"test {number or position}"
+    for position, mark in enumerate(numbered or marks, 1):
+        failed, rest = mark["failed"], _TAP_REST.match(text, mark.end())
+        description, directive, details = rest.groups(default="") if rest else ("", "", "")
+        name = f"test {mark['number'] or position}"
         if directive.upper().startswith(("SKIP", "TODO")):
             result = _SKIPPED
         elif failed:
@@ -103,7 +109,27 @@ def read_tap(report: bytes) -> dict[str, SuiteResult]:
             result = _PASSED
         if results.get(name, _PASSED) is _PASSED:
             results[name] = result
+    plan = _TAP_PLAN.search(text)
+    is_shifted = plan and not numbered and len(marks) > int(plan[1])
+    if is_shifted and any(mark["failed"] for mark in marks):
+        words = "cannot be told from the others, as the report has more results than tests"
+        return dict.fromkeys(results, SuiteResult(Verdict.NEEDS_REVIEW, words))
     return results
+
+
+def _tap_marks(text: str) -> Iterator[re.Match[str]]:
+    for line in re.finditer(r"(?m)^.+", text):
+        first = _TAP_RESULT.search(text, *line.span())
+        is_inner = first and text[line.start() : first.start()].isspace()
+        for mark in () if is_inner else _TAP_RESULT.finditer(text, *line.span()):
+            at_start = mark.start() == line.start()
+            if at_start or (mark["number"] and (mark["failed"] or not _is_taps_own(text, line))):
+                yield mark
+
+
+def _is_taps_own(text: str, line: re.Match[str]) -> bool:
+    """A comment or a result, whose further words pass no test."""
+    return text[line.start()] == "#" or _TAP_RESULT.match(text, *line.span()) is not None
 
 
 def read_junit(report: bytes) -> dict[str, SuiteResult]:

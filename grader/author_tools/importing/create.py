@@ -1,5 +1,6 @@
 """From a course's folder to a proven assignment on disk."""
 
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,6 +10,7 @@ from typing import Any
 
 from grader.assignment.answer_files import find_pairs
 from grader.assignment.loader import SPEC_FILE
+from grader.assignment.spec import DEBIAN_PACKAGE
 from grader.author_tools.answer_folders import create as answer_folders
 from grader.author_tools.answer_folders.kattis import is_problem
 from grader.author_tools.importing.course_folder import TakenOver, take_over
@@ -28,11 +30,22 @@ from grader.sandbox.protocol import Sandbox
 MAX_FAILURES_SHOWN = 8
 
 
-def check_request(folder: Path, source: Path) -> None:
+def check_request(
+    folder: Path, source: Path, solutions: Sequence[Path] = (), packages: Sequence[str] = ()
+) -> None:
     """Refuses what is plainly wrong before a sandbox is started."""
     refuse_to_overwrite(folder)
     if not source.is_dir():
         raise UsageError(f"{source} is not a folder. Give --from the folder of one assignment.")
+    for path in solutions:
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder. Give --solution once for each file in it.")
+    for name in packages:
+        if not re.fullmatch(DEBIAN_PACKAGE, name):
+            raise UsageError(
+                f"--package {name!r} is not the name of a Debian package, such as libgmp-dev. "
+                "Give the option once for each package."
+            )
 
 
 def import_course(
@@ -152,7 +165,7 @@ def _summary(folder: Path, source: Path, draft: SuiteDraft, starter: str) -> str
     tests, suite = count_of(len(draft.tried), "test"), draft.proposal.keys["suite"]
     lines = [
         f"Wrote {folder / SPEC_FILE}: {tests} ({suite['framework']}), "
-        f"{format_points(draft.points)} points.",
+        f"{format_points(draft.points)} point{'s' * (draft.points != 1)}.",
         f"Students hand in {listed(draft.taken.course.solution)}.",
         "",
     ]

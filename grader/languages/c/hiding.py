@@ -1,15 +1,18 @@
 """Cutting hidden tests out of a course's C or C++ sources, for a student kit."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
 from grader.errors import AssignmentError
 from grader.languages.c.lexer import COMMENTS_AND_LITERALS, blanked
+from grader.languages.c.project.build_files import is_build_file
 from grader.languages.c.suites.frameworks import FRAMEWORKS, Framework
+from grader.languages.c.suites.helpers import Span, unused_data, unused_definitions, words_of
 from grader.languages.suites import ListedTest
 
-Span = tuple[int, int]
+_SOURCES = (*UNIT_SUFFIXES, *HEADER_SUFFIXES)
 # A helper that only hidden tests used must not become a warning, which could cost points.
 _QUIET = "".join(
     f'#pragma GCC diagnostic ignored "-Wunused-{what}"\n'
@@ -22,14 +25,16 @@ _CLOSING = {"(": ")", "{": "}"}
 def without_tests(
     files: Mapping[str, bytes], framework: str, hidden: Sequence[ListedTest]
 ) -> dict[str, bytes]:
-    """Each test goes with its registration and the comment above it. Helpers and data stay."""
+    """Each test goes with its registration, the comment above it, and what it alone used."""
     if framework == "plain":
-        return {**files, **dict.fromkeys((test.file for test in hidden), _EMPTY_PROGRAM)}
-    cut, uncut = dict(files), {test.id for test in hidden}
+        emptied = dict.fromkeys((test.file for test in hidden), _EMPTY_PROGRAM)
+        removed = "".join(_decoded(files.get(path, b"")) for path in emptied)
+        return _without_data({**files, **emptied}, removed)
+    texts, removed, uncut = {}, "", {test.id for test in hidden}
     for path, content in files.items():
-        if framework not in FRAMEWORKS or not path.endswith((*UNIT_SUFFIXES, *HEADER_SUFFIXES)):
+        if framework not in FRAMEWORKS or not path.endswith(_SOURCES):
             continue
-        text = content.decode(errors="surrogateescape")
+        text = _decoded(content)
         code = blanked(text, COMMENTS_AND_LITERALS)
         spans: list[Span] = []
         for test in hidden:
@@ -38,13 +43,46 @@ def without_tests(
             spans += _registrations(FRAMEWORKS[framework], test, code)
             uncut -= {test.id} if definitions else set()
         if spans:
-            cut[path] = (_QUIET + _without(text, spans)).encode(errors="surrogateescape")
+            texts[path] = _without(text, spans)
+            removed += "\n".join(text[start:end] for start, end in spans)
     if uncut:
         raise AssignmentError(
             f'The hidden test "{min(uncut)}" cannot be cut out of the course\'s files, so a kit '
             "would give it away. Make it visible, or write it with the framework's own macro."
         )
-    return cut
+    others = (data for p, data in files.items() if p not in texts and p.endswith(_SOURCES))
+    removed += _cut_helpers(texts, removed, sum(map(words_of, map(_decoded, others)), Counter()))
+    cut = {path: (_QUIET + text).encode(errors="surrogateescape") for path, text in texts.items()}
+    return _without_data({**files, **cut}, removed)
+
+
+def _cut_helpers(texts: dict[str, str], removed: str, elsewhere: Counter[str]) -> str:
+    """Returns what it has cut. A helper's own helpers go in the next round."""
+    gone = ""
+    while True:
+        before = len(gone)
+        uses = sum(map(words_of, texts.values()), elsewhere)
+        hidden_words = set(words_of(removed + gone))
+        for path, text in texts.items():
+            found = unused_definitions(text, hidden_words, uses)
+            spans = [(_with_comment(text, start), end) for start, end in found]
+            gone += "".join(f"\n{text[start:end]}" for start, end in spans)
+            texts[path] = _without(text, spans)
+        if len(gone) == before:
+            return gone
+
+
+def _without_data(files: Mapping[str, bytes], removed: str) -> dict[str, bytes]:
+    unused = unused_data(files, removed)
+    return {
+        path: content
+        for path, content in files.items()
+        if path not in unused or path.endswith(_SOURCES) or is_build_file(path)
+    }
+
+
+def _decoded(content: bytes) -> str:
+    return content.decode(errors="surrogateescape")
 
 
 def _definitions(framework: Framework, test: ListedTest, path: str, code: str) -> Iterator[Span]:

@@ -34,6 +34,9 @@ _SANITIZING = (*SANITIZER_FLAGS, "-fno-sanitize=vptr")
 # followed is caught anyway.
 _LIGHTER_FOR_CPP = "-fno-sanitize=alignment,null,pointer-overflow"
 _ENVIRONMENT = {"LC_ALL": "C"}
+_MESSAGE = re.compile(
+    rb"(?:fatal )?(?:error|warning): .*|(?:undefined reference to|multiple definition of) `.*?'"
+)
 
 
 @dataclass(frozen=True)
@@ -147,6 +150,19 @@ class ProjectBuild:
         words += [*self.spec.build.link_flags, *(["-ldl"] if as_test else [])]
         argv = (linker.program, *flags, *added, *words, "-o", OUT)
         return self._step(argv, {**self._libraries, **files})
+
+    def shown(self, run: Execution, source: str = "") -> Execution:
+        """Where tests are hidden, messages about the course's files quote and name nothing."""
+        hides = any(case.kind == "suite" and not case.visible for case in self.spec.cases)
+        if source in self.listing.sources or not hides:
+            return run
+        kept = []
+        for line in run.stderr.splitlines():
+            path = line.partition(b":")[0].decode(errors="replace")
+            if (message := _MESSAGE.search(line)) and not line.startswith(b" "):
+                is_own = self.listing.own_name(path) is not None
+                kept.append(line if is_own else b"the tests:1: " + message[0])
+        return replace(run, stderr=b"".join(line + b"\n" for line in dict.fromkeys(kept)))
 
     @once
     def spare_mains(self) -> frozenset[str]:

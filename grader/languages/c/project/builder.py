@@ -25,11 +25,7 @@ from grader.languages.protocol import BuildResult, Preparation
 from grader.languages.suites import Suite
 from grader.records.outcome import Finding, Toolchain
 from grader.records.submission import Submission, listed
-from grader.sandbox.protocol import FORKS_IN_TURN, Execution, Run, Sandbox
-
-_MESSAGE = re.compile(
-    rb"(?:fatal )?(?:error|warning): .*|(?:undefined reference to|multiple definition of) `.*?'"
-)
+from grader.sandbox.protocol import FORKS_IN_TURN, Run, Sandbox
 
 
 class ProjectBuilder:
@@ -70,21 +66,33 @@ class ProjectRunnable:
     def result(self) -> BuildResult:
         build = self._build
         if absent := [name for name in self._wanted if name not in build.plan.programs]:
-            made = listed(build.plan.programs) or "no program"
-            said = f"The build makes {made}, and not {listed(absent)}."
+            made = f", only {listed(build.plan.programs)}" if build.plan.programs else ""
+            said = f"The build does not make {listed(absent)}{made}."
             if are_plain_sources(self.listing.sources):
                 raise AssignmentError(f'{said} Correct "targets".\n{build.plan.output}'.strip())
-            return BuildResult(False, (Finding("error", said),), build.plan.output)
+            why = build.plan.output.strip().partition("\n")[0]
+            return BuildResult(
+                False, (Finding("error", f"{said} {why}".strip()),), build.plan.output
+            )
         steps = {unit: build.compiled(unit, as_test=as_test) for unit, as_test in self._units}
         said_by = [(step, unit.source) for unit, step in steps.items()]
         own = [step for step, source in said_by if source in self.listing.sources]
         if any(step.product is None for step in own):
             # The tests would only repeat what is wrong with the student's header.
             return self._report([pair for pair in said_by if pair[0] in own])
-        if all(step.product is not None for step in steps.values()):
-            links = self._tests.links if self._tests else [self._linked_program]
-            said_by += [(step, "") for step in links]
-        return self._report(said_by)
+        links = self._tests.links if self._tests else [self._linked_program]
+        compiled = list(steps.values())
+        said_by += [(step, "") for step in links if step not in compiled]
+        result = self._report(said_by)
+        if result.built or not self._tests or self._tests.suite.framework in ("tap", "junit"):
+            return result
+        # A test program that does not build costs only its own tests, as under `make -k`.
+        links += [self._linked_program] if self._program else []
+        if all(step.product is None for step in links):
+            return result
+        # Those tests show the errors.
+        warnings = tuple(each for each in result.diagnostics if each.kind != "error")
+        return replace(result, built=True, diagnostics=warnings)
 
     def preparations(self, cases: Sequence[CaseSpec]) -> list[Preparation]:
         if any(name not in self._build.plan.programs for name in self._wanted):
@@ -174,7 +182,9 @@ class ProjectRunnable:
     def _report(self, steps: Sequence[tuple[StepResult, str]]) -> BuildResult:
         """Each step comes with its source. Those that failed matter most, and come first."""
         ordered = sorted(steps, key=lambda pair: pair[0].product is not None)
-        runs = [self._shown(step.execution, source) for step, source in ordered if step.execution]
+        runs = [
+            self._build.shown(step.execution, source) for step, source in ordered if step.execution
+        ]
         findings = dict.fromkeys(f for run in runs for f in diagnostics_of(run, self.listing))
         mains = sorted(self._build.spare_mains)
         return BuildResult(
@@ -184,16 +194,3 @@ class ProjectRunnable:
             warned=any(step.warned for step, _ in steps),
             notes=tuple(f"The main in {name} was not run, and costs nothing." for name in mains),
         )
-
-    def _shown(self, run: Execution, source: str) -> Execution:
-        """Where tests are hidden, messages about the course's files quote and name nothing."""
-        hides = any(case.kind == "suite" and not case.visible for case in self._spec.cases)
-        if source in self.listing.sources or not hides:
-            return run
-        kept = []
-        for line in run.stderr.splitlines():
-            path = line.partition(b":")[0].decode(errors="replace")
-            if (message := _MESSAGE.search(line)) and not line.startswith(b" "):
-                is_own = self.listing.own_name(path) is not None
-                kept.append(line if is_own else b"the tests:1: " + message[0])
-        return replace(run, stderr=b"".join(line + b"\n" for line in dict.fromkeys(kept)))

@@ -15,12 +15,10 @@ _PATH_FLAGS = ("-I", "-L", "-iquote", "-isystem", "-idirafter", "-include", "-im
 _WITH_OPERAND = (*_PATH_FLAGS, "-o", "-l", "-D", "-U", "-x", "-MF", "-MT", "-MQ", "-Xlinker", "-u")
 # Products, debug information and colour are chosen here. The rest would defeat the adapters.
 _DROPPED = re.compile(
-    r"-o.*|-c|--compile|-M.*|-g.*|-s|-v|-static|-pie|-flto.*|-f(no-)?(diagnostics-)?color.*"
+    r"-o.*|-c|--compile|-M.*|-g.*|-s|-v|-static.*|-pie|-flto.*|-f(no-)?(diagnostics-)?color.*"
     r"|-Wl,(-rpath|-soname|--dependency-file).*"
 )
-_FOR_LINKING = re.compile(
-    r"-[lL].*|-Wl,.*|-Xlinker|-u|-shared|-rdynamic|-no-pie|-static-.*|-fuse-.*"
-)
+_FOR_LINKING = re.compile(r"-[lL].*|-Wl,.*|-Xlinker|-u|-shared|-rdynamic|-no-pie|-fuse-.*")
 _FOR_COMPILING = re.compile(r"-[IDUx].*|-i.*|-W(?!l,).*|-std=.*|-pedantic.*|-ansi|-w")
 _SOURCES = (*UNIT_SUFFIXES, ".C", ".s", ".S")
 

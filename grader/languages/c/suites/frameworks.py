@@ -106,5 +106,8 @@ FRAMEWORKS: Mapping[str, Framework] = {
         noise=r"^={70,}\n(?s:.*)|^\[doctest\] .*\n",
     ),
 }
+_ASSERT = r"(?P<file>[^\s:]+):(?P<line>\d+): .*: Assertion `.*' failed\.(?P<message>)"
 # For programs that judge by their exit status, or write a report: the channel alone.
-NO_FRAMEWORK = Framework(title="", header=r"(?!)", defines=r"(?!)")
+NO_FRAMEWORK = Framework(
+    title="", header=r"(?!)", defines=r"(?!)", noise=rf"^.*{_ASSERT}\n?", failure=_ASSERT
+)

@@ -19,6 +19,7 @@ from grader.languages.protocol import Preparation
 
 MAX_MISSING_FUNCTIONS = 500
 _ADAPTERS = Path(__file__).parent / "adapters"
+_OWN_FLAGS = ("-std=gnu11", "-O1", "-w", "-fexceptions")
 _UNDEFINED = re.compile(rb"undefined reference to `([\w.$]+)'")
 
 
@@ -68,6 +69,7 @@ class SuitePrograms:
             raise SandboxError("A suite in C or C++ needs Linux. Use --sandbox docker.")
         objects = [self._own("channel.c"), *([self._own("leaks.c")] if sanitized else [])]
         objects += [self._adapter(link)] if self.framework.adapter else []
+        objects += [self._own("throws.c")] if self.framework.adapter.endswith(".cpp") else []
         flags = ["-Wl,--no-demangle", *(f"-Wl,--wrap={each}" for each in self.framework.wraps)]
         step = build.linked(link, objects, flags, sanitized=sanitized, as_test=True)
         said = step.execution.stderr if step.execution and step.product is None else b""
@@ -80,7 +82,7 @@ class SuitePrograms:
 
     def _own(self, name: str) -> bytes:
         compiler = self.build.shared.tools.any_compiler.program
-        argv = (compiler, "-x", "c", "-std=gnu11", "-O1", "-w", "-c", name, "-o", OUT)
+        argv = (compiler, "-x", "c", *_OWN_FLAGS, "-c", name, "-o", OUT)
         files = _read(name, "adapter.h", "libc.h")
         return self.build.shared.make(argv, files, f"grader's {name}")
 

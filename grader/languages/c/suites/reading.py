@@ -11,7 +11,7 @@ from grader.languages.c.lexer import COMMENTS_AND_LITERALS, blanked
 from grader.languages.c.project.build import ProjectBuild
 from grader.languages.c.suites.channel import AdapterMessage, ProgramRun
 from grader.languages.c.suites.frameworks import Framework
-from grader.languages.endings import describe_run
+from grader.languages.endings import describe_run, describe_thrown
 from grader.languages.suites import FailedCheck, SuiteResult
 from grader.records.outcome import Finding, Verdict
 from grader.sandbox.protocol import Command, Ending
@@ -23,6 +23,10 @@ MAX_SOURCE_LINES = 6
 MAX_READ_BYTES = 20_000
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
 _VALUES = re.compile(r"Expected (.+?) Was (.+?)\.?")
+# GoogleTest's layout, which makes no sense on one line.
+_EQUALITY = re.compile(
+    r"\AExpected equality of these values:" + 2 * r"\n  (.+)(?:\n    Which is: (.*))?"
+)
 # Linux's numbers, as the program may have run on another system than this one.
 _SIGNALS = {4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 11: "SIGSEGV"}
 
@@ -76,6 +80,10 @@ class RunReader:
         if run.verdict == "skipped":
             return Verdict.WRONG_ANSWER, "was skipped", ()
         if run.verdict is not None and returned:
+            first = next((each for each in run.records if each.kind in ("thrown", "check")), None)
+            if first and first.kind == "thrown":
+                here = self.own_lines([first], Finding("evidence", "threw the exception here"))
+                return Verdict.WRONG_ANSWER, describe_thrown(first.name), here
             return Verdict.WRONG_ANSWER, "", ()
         if crashes := run.of_kind("crash"):
             name = _SIGNALS.get(crashes[0].number, "a signal")
@@ -84,10 +92,11 @@ class RunReader:
         if ending := describe_run(execution, limits):
             if not self._framework.adapter and crashes and not findings:
                 # The test's own `assert`.
-                return Verdict.WRONG_ANSWER, ending[1], ()
+                is_told = b": Assertion `" in execution.stderr
+                return Verdict.WRONG_ANSWER, "" if is_told else ending[1], ()
             return *ending, findings
         exits = run.of_kind("exit") or run.of_kind("child exit")
-        findings = self.own_lines(exits[:1], Finding("evidence", "ended the program here"))
+        findings = self.own_lines(exits, Finding("evidence", "ended the program here"))[:1]
         if exits and not findings and not self._framework.adapter:
             if exits[0].number == 0 and exits[0].is_signed and exits[0].kind == "exit":
                 return Verdict.PASSED, "", ()
@@ -110,6 +119,7 @@ class RunReader:
             path = posixpath.normpath(file) if file else ""
             message = clip(printable(message).strip(), MAX_MESSAGE_CHARACTERS)
             message = message.removeprefix("Assertion Failed").strip()
+            message = _EQUALITY.sub(lambda m: f"{m[2] or m[1]} == {m[4] or m[3]} is false", message)
             values = _VALUES.fullmatch(message)
             yield FailedCheck(
                 message,

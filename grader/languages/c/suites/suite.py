@@ -8,6 +8,7 @@ from dataclasses import replace
 from grader.basics.text import clip, printable
 from grader.errors import AssignmentError
 from grader.languages.broken_tool import broken_tool
+from grader.languages.c.build.diagnostics import diagnostics_of
 from grader.languages.c.build.toolchain import SANITIZER_ENVIRONMENT
 from grader.languages.c.launch import PROGRAM
 from grader.languages.c.memory.logs import faults_in
@@ -52,6 +53,10 @@ class CSuite:
         self._labels = names if distinct else {path: path for path in names}
 
     def tests(self) -> list[ListedTest]:
+        for path in self._labels:
+            if (failed := self._programs.program(path)).product is None:
+                said = clip(printable(failed.execution.stderr if failed.execution else b""), 3000)
+                raise AssignmentError(f"The model solution does not build into {path}:\n{said}")
         if not self._programs.framework.adapter:
             return [ListedTest(label, self._entry(path)) for path, label in self._labels.items()]
         tests = []
@@ -79,6 +84,8 @@ class CSuite:
 
     def run(self, test: str, limits: Limits, after: Sequence[str] = ()) -> SuiteResult:
         path, name, earlier = self._place(test, after)
+        if not self._binary(path):
+            return self._not_built(path)
         return self._reader(path).result(self._start(path, limits, name, earlier))
 
     def memory_findings(
@@ -120,6 +127,12 @@ class CSuite:
             prefix = label + _SEPARATOR if len(self._labels) > 1 else ""
             runs.append(ReportedRun(prefix, run.execution, None if ran_through else ended))
         return runs
+
+    def _not_built(self, path: str) -> SuiteResult:
+        build, failed = self._build, self._programs.program(path).execution
+        found = diagnostics_of(build.shown(failed), build.listing) if failed else ()
+        why = next((f": {each.message}" for each in found if each.kind == "error"), "")
+        return SuiteResult(Verdict.NOT_BUILT, f"does not build with this submission{why}")
 
     def _entry(self, path: str) -> str:
         """The course's source in which a program starts."""

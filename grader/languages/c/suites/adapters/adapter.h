@@ -28,7 +28,10 @@ void grader_expect_ending(void);
 void grader_finish(const char *verdict);
 /* Stands in for each function that the tests call and the submission lacks. */
 void grader_missing(const char *symbol);
-void grader_report_stack(const char *kind, long number, void *const *stack, int depth);
+/* Says that the check about to fail does so for the latest C++ exception. In throws.c. */
+void grader_unexpected_exception(void);
+void grader_report_stack(const char *kind, long number, void *const *stack, int depth,
+                         const char *name);
 
 #ifdef __cplusplus
 }

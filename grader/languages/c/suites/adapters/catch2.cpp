@@ -58,12 +58,14 @@ class Listener : public Base {
         const Catch::AssertionResult &result = stats.assertionResult;
         if (!in_target || result.isOk()) return Ended(true);
         std::string text;
-        if (result.getResultType() == Catch::ResultWas::ThrewException)
+        if (result.getResultType() == Catch::ResultWas::ThrewException) {
+            grader_unexpected_exception();
             text = "an exception was thrown: ";
-        else if (result.getResultType() == Catch::ResultWas::DidntThrowException)
+        } else if (result.getResultType() == Catch::ResultWas::DidntThrowException) {
             text = "no exception was thrown\n";
-        else if (result.hasExpression())
+        } else if (result.hasExpression()) {
             text = result.getExpandedExpression() + " is false\n";
+        }
         for (const Catch::MessageInfo &message : stats.infoMessages) text += message.message + "\n";
         grader_failed_check(result.getSourceInfo().file, result.getSourceInfo().line, text.c_str());
         return Ended(true);

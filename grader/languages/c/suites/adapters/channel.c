@@ -52,16 +52,17 @@ static void report(const char *kind, const char *a, long number, const char *b, 
     if (fd >= 0 && libc.writev(fd, parts, 2 * FIELDS)) libc.close(fd);
 }
 
-void grader_report_stack(const char *kind, long number, void *const *stack, int depth) {
+void grader_report_stack(const char *kind, long number, void *const *stack, int depth,
+                         const char *name) {
     char text[MAX_FIELD] = "";
     for (int at = 0, used = 0; at < depth && used < MAX_FIELD - 20; at++)
         used += libc.snprintf(text + used, 20, "%lx ", (unsigned long)stack[at]);
-    report(kind, text, number, "", "");
+    report(kind, text, number, name, "");
 }
 
 static void report_own_stack(const char *kind, long number) {
     void *stack[MAX_DEPTH];
-    grader_report_stack(kind, number, stack, backtrace(stack, MAX_DEPTH));
+    grader_report_stack(kind, number, stack, backtrace(stack, MAX_DEPTH), "");
 }
 
 static void on_crash(int number) {
@@ -69,7 +70,7 @@ static void on_crash(int number) {
     int depth = backtrace(stack, MAX_DEPTH);
     /* The others are return addresses, which lie just after their call. */
     if (depth > HANDLER_FRAMES) stack[HANDLER_FRAMES] = (char *)stack[HANDLER_FRAMES] + 1;
-    grader_report_stack("crash", number, stack, depth);
+    grader_report_stack("crash", number, stack, depth, "");
     libc.raise(number);
 }
 

@@ -12,6 +12,8 @@ std::string name_of(const testing::TestInfo &test) {
 }
 
 class Listener : public testing::EmptyTestEventListener {
+    bool in_target = false;
+
     void OnTestProgramStart(const testing::UnitTest &all) override {
         if (!grader_is_listing) return;
         for (int group = 0; group < all.total_test_case_count(); group++) {
@@ -25,17 +27,22 @@ class Listener : public testing::EmptyTestEventListener {
     }
 
     void OnTestStart(const testing::TestInfo &test) override {
-        if (name_of(test) == grader_target()) grader_begin();
+        in_target = name_of(test) == grader_target();
+        if (in_target) grader_begin();
+    }
+
+    void OnTestPartResult(const testing::TestPartResult &part) override {
+        if (!in_target || !part.failed()) return;
+        const std::string said = part.summary();
+        auto says = [&](const char *words) { return said.find(words) != std::string::npos; };
+        if (says("C++ exception") || (says("Actual: it throws") && !says("it throws nothing")))
+            grader_unexpected_exception();
+        grader_failed_check(part.file_name(), part.line_number(), part.summary());
     }
 
     void OnTestEnd(const testing::TestInfo &test) override {
-        if (name_of(test) != grader_target()) return;
+        if (!in_target) return;
         const testing::TestResult &result = *test.result();
-        for (int at = 0; at < result.total_part_count(); at++) {
-            const testing::TestPartResult &part = result.GetTestPartResult(at);
-            if (part.failed())
-                grader_failed_check(part.file_name(), part.line_number(), part.summary());
-        }
         grader_returned();
         grader_finish(result.Failed() ? "failed" : result.Passed() ? "passed" : "skipped");
     }

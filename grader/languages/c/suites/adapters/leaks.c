@@ -126,7 +126,7 @@ void grader_report_leaks(void) {
         if (blocks[at].reached || !blocks[at].in_test) continue;
         void *stack[DEPTH];
         int thread, depth = (int)__asan_get_alloc_stack((void *)blocks[at].start, stack, DEPTH, &thread);
-        grader_report_stack("leak", (long)blocks[at].size, stack, depth);
+        grader_report_stack("leak", (long)blocks[at].size, stack, depth, "");
         reported++;
     }
 }
