@@ -12,9 +12,8 @@ import pydantic
 from grader.assignment.model import Assignment
 from grader.basics.code_digest import judging_code_digest
 from grader.basics.resources import PACKAGE
-from grader.basics.storage import digest, read_cached, trim_cache, write_cached
+from grader.basics.storage import digest, read_cached, write_cached
 
-MAX_CACHED_ASSIGNMENTS = 24
 MAX_ASSIGNMENT_BYTES = 4 << 20
 # A file that is newer than this may have changed again while it was being loaded.
 SETTLED_SECONDS = 2.0
@@ -48,7 +47,6 @@ def cached_assignment(argument: str) -> Assignment:
             # Worked out now, so that it is stored too.
             assignment.behaviour_digest  # noqa: B018
             write_cached(_KIND, key, pickle.dumps((paths, contents, assignment)))
-            trim_cache(_KIND, max_entries=MAX_CACHED_ASSIGNMENTS)
     return assignment
 
 

@@ -13,7 +13,6 @@ from grader.audit.subject import AnsweredInput, Failure
 from grader.audit.subjects import subjects_of
 from grader.author_tools.proof.probe import Probe, constants_in
 from grader.basics.lazy import once
-from grader.engine.build_cache import trim_builds
 from grader.engine.grader import Grader
 from grader.records.submission import Submission
 from grader.sandbox.choose import choose_sandbox
@@ -110,7 +109,6 @@ class Worker:
         if self._session is not None:
             self._session.close()
         self._grader.sandbox.close()
-        trim_builds()
 
     def _explore(self, task: Explore) -> Explored:
         constants = constants_in(self._grader.language, task.submission.sources)

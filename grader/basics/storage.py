@@ -2,16 +2,23 @@
 
 import errno
 import hashlib
-import math
 import os
 import secrets
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import accumulate
 from pathlib import Path
 
 CHECKSUM_BYTES = 4
+# For all entries together. The least recently used ones make room.
+MAX_CACHE_BYTES = 1 << 30
+# Looking at every entry is slow, so it is done each time that this much has been written.
+TRIM_INTERVAL_BYTES = 64 << 20
+BLOCK_BYTES = 4096
+# A folder of their own, since `GRADER_CACHE` may name one that holds other things.
+_ENTRIES = "entries"
+# It has a byte for each block that was written since the last trim, by any process.
+_TALLY = ".written"
 
 
 def write_atomically(
@@ -65,25 +72,23 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "refgrader"
 
 
-def cached(kind: str, key: str, make: Callable[[], bytes], *, keep: int | None = None) -> bytes:
-    """The stored bytes for `key`, or what `make` returns. A damaged entry is made again.
-
-    With `keep`, only so many of the newest entries of this kind stay.
-    """
+def cached(kind: str, key: str, make: Callable[[], bytes]) -> bytes:
+    """The stored bytes for `key`, or what `make` returns. A damaged entry is made again."""
     content = read_cached(kind, key)
     if content is None:
         content = make()
         write_cached(kind, key, content)
-        if keep is not None:
-            trim_cache(kind, max_entries=keep)
     return content
 
 
 def read_cached(kind: str, key: str) -> bytes | None:
     """None for an entry that is absent or damaged."""
-    with suppress(OSError), (cache_folder() / kind / key).open("rb") as file:
+    path = cache_folder() / _ENTRIES / kind / key
+    with suppress(OSError), path.open("rb") as file:
         checksum, content = file.read(CHECKSUM_BYTES), file.read()
         if checksum == _checksum(content):
+            with suppress(OSError):
+                os.utime(path)
             return content
     return None
 
@@ -93,20 +98,34 @@ def write_cached(kind: str, key: str, content: bytes) -> None:
     with suppress(OSError):
         # Expected answers are kept here, so other users stay out.
         cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(cache_folder() / kind / key, _checksum(content) + content, mode=0o600)
+        entries, stored = cache_folder() / _ENTRIES, _checksum(content) + content
+        write_atomically(entries / kind / key, stored, mode=0o600)
+        with (entries / _TALLY).open("ab", buffering=0) as tally:
+            tally.write(bytes(_blocks(len(stored))))
+            is_due = tally.tell() * BLOCK_BYTES >= TRIM_INTERVAL_BYTES
+        if is_due:
+            (entries / _TALLY).unlink()
+            _trim(entries)
 
 
-def trim_cache(kind: str, *, max_entries: float = math.inf, max_bytes: float = math.inf) -> None:
-    """Removes the oldest entries of this kind until the rest are within both limits."""
-    with suppress(OSError):
-        entries = [e for e in os.scandir(cache_folder() / kind) if not e.name.startswith(".")]
-        if len(entries) <= max_entries and max_bytes == math.inf:
-            return
-        entries.sort(key=lambda entry: entry.stat().st_mtime, reverse=True)
-        sizes = accumulate(entry.stat().st_size for entry in entries)
-        for count, (entry, size) in enumerate(zip(entries, sizes, strict=True), 1):
-            if count > max_entries or size > max_bytes:
-                Path(entry.path).unlink(missing_ok=True)
+def _trim(entries: Path) -> None:
+    """Leaves room for what is written until the next time."""
+    found = []
+    for path in entries.glob("*/*"):
+        # Another process may be trimming too.
+        with suppress(OSError):
+            status = path.stat()
+            found.append((status.st_mtime_ns, status.st_size, path))
+    room = MAX_CACHE_BYTES - TRIM_INTERVAL_BYTES
+    for _, size, path in sorted(found, reverse=True):
+        room -= _blocks(size) * BLOCK_BYTES
+        if room < 0:
+            with suppress(OSError):
+                path.unlink()
+
+
+def _blocks(size: int) -> int:
+    return -(-size // BLOCK_BYTES)
 
 
 def _checksum(content: bytes) -> bytes:

@@ -7,7 +7,7 @@ from functools import cached_property
 from grader.assignment.model import Assignment
 from grader.batch.earlier import EarlierRun
 from grader.batch.store import pack, unpack
-from grader.engine.build_cache import BuildPolicy, trim_builds
+from grader.engine.build_cache import BuildPolicy
 from grader.engine.grader import Grader
 from grader.errors import SandboxError
 from grader.languages.registry import language_for, select_submission
@@ -60,7 +60,6 @@ class Examiner:
         """Wait until all that this process started in the sandbox is removed."""
         if self._sandbox is not None:
             self._sandbox.close()
-        trim_builds()
 
     @cached_property
     def probe(self) -> Submission:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from grader.basics.code_digest import whole_code_digest
-from grader.basics.storage import cached, digest, trim_cache, write_atomically
+from grader.basics.storage import cached, digest, write_atomically
 from grader.batch.folder import BatchFolder, StudentFiles
 from grader.batch.record import ReportStore
 from grader.intake.student import Student
@@ -20,7 +20,6 @@ from grader.render.highlight import highlight, highlighter_digest
 from grader.render.html import page_assets, report_html
 from grader.scoring import final_student_view
 
-MAX_HIGHLIGHTED_FILES = 10_000
 _HIGHLIGHTED = "highlighted"
 _STAMPS = TypeAdapter(dict[str, str])
 
@@ -85,7 +84,6 @@ class PageWriter:
 
     def keep_stamps(self, stamps: Mapping[str, str]) -> None:
         write_atomically(self._folder.stamps, _STAMPS.dump_json({**self._stamps, **stamps}))
-        trim_cache(_HIGHLIGHTED, max_entries=MAX_HIGHLIGHTED_FILES)
 
     def _own_page(
         self, student: Student, final: FinalReport, highlighted: dict[str, tuple[str, ...]]

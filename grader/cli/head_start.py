@@ -12,12 +12,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 from grader.basics.code_digest import judging_code_digest
-from grader.basics.storage import digest, read_cached, trim_cache, write_cached
+from grader.basics.storage import digest, read_cached, write_cached
 from grader.errors import GraderError
 from grader.sandbox.choose import choose_sandbox
 from grader.sandbox.protocol import Command, Sandbox, Session
 
-MAX_NOTES = 24
 _KIND = "head-starts"
 
 
@@ -33,7 +32,6 @@ class HeadStart:
         if (commands or self.note[1]) and (choice, commands) != self.note:
             self.note = (choice, commands)
             write_cached(_KIND, self.key, pickle.dumps(self.note))
-            trim_cache(_KIND, max_entries=MAX_NOTES)
 
 
 @contextmanager

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from grader.basics.storage import digest, read_cached, trim_cache, write_cached
+from grader.basics.storage import digest, read_cached, write_cached
 from grader.sandbox.protocol import Command, Execution, Run
 
 # What becomes of each submission's builds. To reuse them is to store them too.
 BuildPolicy = Literal["discard", "store", "reuse"]
-MAX_CACHE_BYTES = 500 << 20
 # For one submission. Older builds, made with other flags or headers, drop out.
 MAX_COMMANDS = 40
 _KIND = "submission-builds"
@@ -37,10 +36,6 @@ def cached_builds(key: str, run: Run, *, reuse: bool) -> Iterator[Run]:
     if made:
         newest = dict([*known.items(), *made.items()][-MAX_COMMANDS:])
         write_cached(_KIND, key, zlib.compress(pickle.dumps(newest), level=1))
-
-
-def trim_builds() -> None:
-    trim_cache(_KIND, max_bytes=MAX_CACHE_BYTES)
 
 
 def _digest_of(command: Command) -> str:

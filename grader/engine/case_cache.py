@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 
 from grader.answers.tables import CallTable, Prepared
 from grader.assignment.model import Assignment
-from grader.basics.storage import cached, read_cached, trim_cache, write_cached
+from grader.basics.storage import cached, read_cached, write_cached
 from grader.engine.revision import content_of
 
 if TYPE_CHECKING:
     from grader.answers.preparer import Preparer
 
-MAX_CACHED_PREPARATIONS = 24
 _CASES = "cases"
 # For each assignment: the key of its newest entry, and that entry's case names by their content.
 _NEWEST = "newest-cases"
@@ -28,10 +27,9 @@ def cached_cases(
         prepared = preparer().everything(_unchanged_tables(settings, contents))
         names = {content: name for name, content in contents.items()}
         write_cached(_NEWEST, settings, pickle.dumps((key, names)))
-        trim_cache(_NEWEST, max_entries=MAX_CACHED_PREPARATIONS)
         return pickle.dumps(prepared)
 
-    prepared: Prepared = pickle.loads(cached(_CASES, key, make, keep=MAX_CACHED_PREPARATIONS))
+    prepared: Prepared = pickle.loads(cached(_CASES, key, make))
     return prepared
 
 

@@ -20,7 +20,6 @@ from grader.languages.protocol import Builder
 from grader.languages.suites import ListedTest, SuiteResult
 
 MAX_TESTS = 2000
-MAX_CACHED_LISTINGS = 100
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ def try_suite(assignment: Assignment, builder: Builder) -> list[TriedTest]:
             return pickle.dumps([TriedTest(test, runner.result(test.id)) for test in tests])
 
     key = digest(judging_code_digest(), session.fingerprint, assignment.settings_digest)
-    tried: list[TriedTest] = pickle.loads(cached("suites", key, make, keep=MAX_CACHED_LISTINGS))
+    tried: list[TriedTest] = pickle.loads(cached("suites", key, make))
     return tried
 
 

@@ -10,8 +10,6 @@ from grader.basics.lazy import once
 from grader.basics.storage import cached, digest
 from grader.sandbox.protocol import Command, Execution, Sandbox, Session
 
-MAX_CACHED_BUILDS = 400
-
 
 class _Unsuccessful(Exception):
     def __init__(self, execution: Execution) -> None:
@@ -68,7 +66,7 @@ class AuthorSession:
         settings = repr((command.argv, command.collect, sorted(command.environment.items())))
         key = digest(judging_code_digest(), self.fingerprint, settings, command.stdin, *files)
         try:
-            made: Execution = pickle.loads(cached("builds", key, run_it, keep=MAX_CACHED_BUILDS))
+            made: Execution = pickle.loads(cached("builds", key, run_it))
         except _Unsuccessful as failure:
             return failure.execution
         return made

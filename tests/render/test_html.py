@@ -149,7 +149,11 @@ def test_what_qualifies_a_score_is_said(kind, said):
 def test_a_students_text_adds_no_element(text):
     def elements(text):
         page = Page(reports.saying(text), staff=True, student=text, extra_notes=[text])
-        ours = ("span", "code", "var")
+        # Again, without the tags that colour the words of a source.
+        page.elements.clear()
+        before, mark, listings = page.source.partition('<div class="listing">')
+        page.feed(before + mark + re.sub(r"<(b|u|var|i)>\w+</\1>", "", listings))
+        ours = ("span", "code")
         return [(tag, sorted(given)) for tag, given in page.elements if tag not in ours]
 
     assert elements(text) == elements("x")

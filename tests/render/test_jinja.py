@@ -14,7 +14,7 @@ def rendered(cache):
 
 def test_a_damaged_or_unwritable_cache_changes_nothing(tmp_path):
     first = rendered(tmp_path)
-    (entry,) = (tmp_path / "templates").iterdir()
+    (entry,) = (tmp_path / "entries/templates").iterdir()
     entry.write_bytes(entry.read_bytes()[:100])
     assert b"--accent" in first
     assert rendered(tmp_path) == first

@@ -18,7 +18,6 @@ Result = TypeVar("Result")
 # Called with the stage's name, how many mutants it is done with, and how many it has.
 OnProgress = Callable[[str, int, int], None]
 # Two for each mutant, so many runs' worth.
-MAX_CACHED_ANSWERS = 5000
 
 
 class MutantStatus(Enum):
@@ -102,7 +101,7 @@ class MutantGrader:
             return found.encode()
 
         key = digest(question, self._grader.fingerprint, submission.digest, *self._scored)
-        return cached("mutants", key, answer, keep=MAX_CACHED_ANSWERS).decode()
+        return cached("mutants", key, answer).decode()
 
     def _grade(self, submission: Submission) -> MutantStatus:
         def examine(first_failure: bool) -> Outcome:

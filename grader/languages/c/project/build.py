@@ -271,5 +271,5 @@ class ProjectBuild:
         if not text or not header or not self.tree.is_shared(header):
             return {}
         argv, files = self.compiling(header, *extra, "-w"), self.tree.read_by(header)
-        made = self.shared.make(argv, files, f"The framework of {unit.source}", is_large=True)
+        made = self.shared.make(argv, files, f"The framework of {unit.source}")
         return {header.source: text, f"{header.source}.gch": made}

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from grader.assignment.model import Assignment
 from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
 from grader.basics.code_digest import folder_digest
-from grader.basics.storage import cached, digest, read_cached, trim_cache, write_cached
+from grader.basics.storage import cached, digest, read_cached, write_cached
 from grader.basics.text import clip, printable
 from grader.errors import AssignmentError
 from grader.languages.author_session import AuthorSession
@@ -23,10 +23,6 @@ from grader.languages.c.suites.frameworks import BARE_IGNORE
 from grader.languages.source_text import convert_source
 from grader.sandbox.protocol import Command, Limits, Run, Sandbox
 
-MAX_CACHED_OBJECTS = 300
-# Each takes 60 to 100 MB.
-MAX_CACHED_HEADERS = 6
-MAX_CACHED_PLANS = 200
 # The course's own code is trusted, and Catch2's main alone takes a gigabyte and many seconds.
 _SHARED_LIMITS = Limits(cpu_seconds=600, memory_mb=3072, output_bytes=8 << 20, file_bytes=240 << 20)
 T = TypeVar("T")
@@ -85,7 +81,7 @@ class SharedBuilds:
         def load() -> BuildPlan:
             code = folder_digest(Path(__file__).parent)
             key = self._key(files, code, self._name, self.project.model_dump_json())
-            plan: BuildPlan = pickle.loads(cached("plans", key, record, keep=MAX_CACHED_PLANS))
+            plan: BuildPlan = pickle.loads(cached("plans", key, record))
             return plan
 
         return self._memo.get(frozenset(submitted), load)
@@ -95,8 +91,6 @@ class SharedBuilds:
         argv: tuple[str, ...],
         files: Mapping[str, bytes],
         what: str,
-        *,
-        is_large: bool = False,
     ) -> bytes:
         """The product of a command that reads nothing of a student's, for every assignment."""
 
@@ -109,10 +103,7 @@ class SharedBuilds:
             raise AssignmentError(f"{what} does not compile:\n{said}")
 
         key = self._key(files, *argv)
-        kind, keep = (
-            ("frameworks", MAX_CACHED_HEADERS) if is_large else ("objects", MAX_CACHED_OBJECTS)
-        )
-        return self._memo.get(key, lambda: cached(kind, key, run_it, keep=keep))
+        return self._memo.get(key, lambda: cached("objects", key, run_it))
 
     def recall(
         self,
@@ -127,7 +118,6 @@ class SharedBuilds:
         result: T = pickle.loads(stored) if stored else work()
         if not stored and is_good(result):
             write_cached("objects", key, pickle.dumps(result))
-            trim_cache("objects", max_entries=MAX_CACHED_OBJECTS)
         return result
 
     def _key(self, files: Mapping[str, bytes], *more: str) -> str:
