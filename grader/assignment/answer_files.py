@@ -84,6 +84,12 @@ def find_pairs(folder: Path) -> list[AnswerPair]:
     return answered
 
 
+def find_inputs(folder: Path) -> list[str]:
+    """The paths of the inputs in natural order, whether or not they have answers."""
+    roles = {path: _name_and_role(path) for path in _files_in(folder)}
+    return sorted((path for path, of in roles.items() if of and of[1] == "stdin"), key=_natural)
+
+
 def expand_answer_files(
     document: Document, folder: Path, part: dict[str, Any], at: Location
 ) -> None:

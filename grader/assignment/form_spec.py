@@ -10,14 +10,14 @@ from grader.assignment.record import Record, about
 
 MAX_REPEATS = 100_000
 _REPEAT = re.compile(r"(?P<name>[A-Za-z_]\w*)(?P<offset>[-+]\d+)?|(?P<low>\d+)(\.\.(?P<high>\d+))?")
-_NUMBER_KEYS = {"type", "name", "min", "max", "never", "at_least", "at_most", "below"}
+_NUMBER_KEYS = {"type", "name", "min", "max", "never", "at_least", "at_most", "below", "other_than"}
 _KEYS = {
     "text": {"text"},
     "one_of": {"one_of"},
     "repeat": {"repeat", "of", "between", "sorted", "distinct"},
-    "int": {*_NUMBER_KEYS, "width"},
+    "int": {*_NUMBER_KEYS, "width", "as_long_as"},
     "real": {*_NUMBER_KEYS, "step"},
-    "string": {"type", "alphabet", "min_length", "max_length", "length_from"},
+    "string": {"type", "name", "alphabet", "min_length", "max_length", "length_from", "as_long_as"},
 }
 _REQUIRED = {"repeat": ("of",), "int": ("min", "max"), "real": ("min", "max")}
 
@@ -28,26 +28,28 @@ class Piece(Record):
     text: str | None = about("Text that is always there, such as a line break.", None)
     one_of: tuple[str, ...] = about("Texts, of which one is chosen.", ())
     type: Literal["int", "real", "string"] | None = about("Makes this a value.", None)
-    name: str | None = about("What later pieces call this number.", None)
+    name: str | None = about("What later pieces call this value.", None)
     min: int | float = about("The smallest number.", 0)
     max: int | float = about("The largest number.", 0)
     never: int | float | None = about("A number that is left out, such as an end mark.", None)
     at_least: str | None = about("An earlier number that this one is never below.", None)
     at_most: str | None = about("An earlier number that this one is never above.", None)
     below: str | None = about("An earlier number that this one is always below.", None)
+    other_than: str | None = about("An earlier number that this one never equals.", None)
     step: float = about("A real is a multiple of this. Quarters are exact in binary.", 0.25, gt=0)
     width: int = about("An int is padded with zeros to this many digits.", 0, ge=0, le=100)
     alphabet: str = about("A string's characters.", "abcdefghijklmnopqrstuvwxyz", min_length=1)
     min_length: int = about("The shortest string.", 1, ge=0)
     max_length: int = about("The longest string.", 8, ge=0, le=MAX_REPEATS)
     length_from: str | None = about("An earlier int that is this string's length.", None)
+    as_long_as: str | None = about("An earlier string or int with just as many characters.", None)
     repeat: str | None = about(
         "How often `of` comes: an earlier int (`n`, `n+1`), a number, or a range (`1..8`).", None
     )
     of: "tuple[Piece, ...]" = about("The pieces that are repeated.", ())
     between: str = about("What stands between the repeats.", " ")
     sorted: Literal["ascending", "descending"] | None = about("The order of one value.", None)
-    distinct: bool = about("Whether one repeated value never comes twice.", False)
+    distinct: bool = about("Whether no two repeats are alike.", False)
 
     @model_validator(mode="before")
     @classmethod
@@ -104,9 +106,11 @@ def _mistakes(pieces: tuple[Piece, ...], named: dict[str, Piece], times: float) 
         if kind == "int" and (piece.min % 1 or piece.max % 1):
             yield 'an int needs whole numbers as "min" and "max"; or use the type "real"'
         counter = piece.count_source[0] if piece.count_source else piece.length_from
-        for name in filter(None, (piece.at_least, piece.at_most, piece.below, counter)):
-            if name not in named or (name == counter and named[name].kind != "int"):
-                yield f'no earlier {"int" if name == counter else "number"} has "name: {name}"'
+        related = (piece.at_least, piece.at_most, piece.below, piece.other_than)
+        wanted = [(name, ("int", "real")) for name in related]
+        for name, kinds in (*wanted, (counter, ("int",)), (piece.as_long_as, (kind,))):
+            if name and (name not in named or named[name].kind not in kinds):
+                yield f'no earlier {" or ".join(kinds)} has "name: {name}"'
                 return
         if kind == "repeat":
             if not _REPEAT.fullmatch(piece.repeat or ""):
@@ -115,8 +119,8 @@ def _mistakes(pieces: tuple[Piece, ...], named: dict[str, Piece], times: float) 
             low, high = (0, named[counter].max) if counter else piece.count_range
             if low > high or times * high > MAX_REPEATS:
                 yield f'"repeat: {piece.repeat}" must rise, and give at most {MAX_REPEATS:,} values'
-            if (piece.sorted or piece.distinct) and [p.of for p in piece.of] != [()]:
-                yield '"sorted" and "distinct" need a repeat of one value'
+            if piece.sorted and [p.of for p in piece.of] != [()]:
+                yield '"sorted" needs a repeat of one value'
             yield from _mistakes(piece.of, named, times * high)
         if piece.name:
             named[piece.name] = piece

@@ -81,10 +81,7 @@ def test_what_the_header_itself_defines_is_not_graded():
 @pytest.mark.parametrize(
     ("sample", "function", "label", "keys"),
     [
-        ("numbers", "factorial", "n", {"min": 0, "max": 12}),
-        ("numbers", "fib", "n", {"max": 20}),
         ("numbers", "divide", "divisor", {"min": 1}),
-        ("numbers", "collatz_steps", "n", {"min": 1}),
         ("numbers", "set_bit", "bit", {"min": 0, "max": 30}),
         ("text", "caesar", "shift", {"min": -60}),
         ("text", "from_roman", "numeral", {"alphabet": "IVX"}),

@@ -98,6 +98,13 @@ def test_a_mistake_costs_the_points_of_its_own_function(tmp_path, sample, mistak
     assert "TODO" not in said
     assert "your solution" not in said
     assert losing_tags(tmp_path, f"{sample}.c", *mistakes.values()) == set(mistakes)
+    if sample == "numbers":
+        # Beyond these, the solution overflows, is slow, or never ends.
+        functions = load_assignment(tmp_path / "made").spec.functions
+        factorial, fib, collatz = (
+            functions[name].inputs["n"] for name in ("factorial", "fib", "collatz_steps")
+        )
+        assert (int(factorial.max), int(fib.max) < 26, int(collatz.min)) == (12, True, 1)
     if sample == "text":
         shown, expected = run_reproducer(tmp_path / "made", "repeat").splitlines()
         assert expected == f"expected {shown}"

@@ -18,13 +18,13 @@ def inputs_for(source, file="main.c"):
 @pytest.mark.parametrize(
     ("body", "form"),
     [
-        ('int x; while (scanf("%d", &x) == 1 && x != -1) {}', r"(\d+\n)+-1\n"),
+        ('int x; while (scanf("%d", &x) == 1 && x != -1) {}', r"(\d+\s)+-1\n"),
         ('int d, m; scanf("%d/%d", &d, &m);', r"\d+/\d+\n"),
         (
             "char op; float a; scanf(\"%c %f\", &op, &a); switch (op) { case '+': case '*': ; }",
-            r"[+*] \d+\.\d\d\n",
+            r"[+*] -?\d+\.\d+\n",
         ),
-        ("char line[80]; fgets(line, 80, stdin);", r"\w+( \w+)*\n"),
+        ("char line[80]; fgets(line, 80, stdin);", r"[\w ]{1,20}\n"),
     ],
 )
 def test_standard_input_has_the_form_that_is_read(body, form):

@@ -21,6 +21,9 @@ REAL = r"[-+]?(?:\d{1,100}\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?"
 def bounds(piece: Piece, named: Mapping[str, Field]) -> tuple[Field, Field]:
     """Its relations to earlier numbers win over its own range."""
     low, high = piece.min, piece.max
+    if piece.as_long_as and piece.as_long_as in named:
+        digits = len(str(abs(named[piece.as_long_as])))
+        low, high = 10 ** (digits - 1) if digits > 1 else min(max(low, 0), 9), 10**digits - 1
     if piece.at_least and piece.at_least in named:
         low = max(low, named[piece.at_least])
         high = max(high, low)
@@ -43,7 +46,7 @@ def fitted(piece: Piece, value: Field, named: Mapping[str, Field]) -> Field:
     if piece.type == "int":
         low, high, value = math.ceil(low), math.floor(high), int(value)
     value = min(max(value, low), high)
-    if value == piece.never:
+    if value == piece.never or (piece.other_than and value == named.get(piece.other_than)):
         value += _unit(piece) if value + _unit(piece) <= high else -_unit(piece)
     return value
 
@@ -62,6 +65,15 @@ def drawn(piece: Piece, named: Mapping[str, Field], random: Random, style: str) 
     first, last = (low, high) if unit == 1 else (low / unit, high / unit)
     steps = _between(math.ceil(first), max(math.floor(last), math.ceil(first)), random, style)
     return fitted(piece, steps * unit, named)
+
+
+def echo_of(piece: Piece, earlier: str, named: Mapping[str, Field], random: Random) -> str:
+    """A part of an earlier string, or its letters in another order. Chance gives neither."""
+    length = random.randint(*_lengths(piece, named))
+    start = random.choice((0, len(earlier) - length, random.randint(0, len(earlier) - 1)))
+    part = earlier[max(start, 0) :][:length]
+    shuffled = "".join(random.sample(earlier, len(earlier)))
+    return str(fitted(piece, random.choice((part, part, part, shuffled)), named))
 
 
 def _between(low: int, high: int, random: Random, style: str) -> int:
@@ -160,4 +172,6 @@ def _unit(piece: Piece) -> Field:
 def _lengths(piece: Piece, named: Mapping[str, Field]) -> tuple[int, int]:
     if piece.length_from and piece.length_from in named:
         return max(named[piece.length_from], 0), max(named[piece.length_from], 0)
+    if piece.as_long_as and piece.as_long_as in named:
+        return len(named[piece.as_long_as]), len(named[piece.as_long_as])
     return piece.min_length, piece.max_length

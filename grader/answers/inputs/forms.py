@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from random import Random
 
 from grader.answers.inputs import fields
@@ -16,6 +17,7 @@ Place = tuple[int, ...]
 Values = dict[Place, list[Field]]
 MAX_ITEMS_TRIED = 12
 _TRIES_FOR_DISTINCT = 50
+_ECHOED_SHARE = 0.4
 
 
 def pieces_of(form: FormSpec) -> dict[Place, Piece]:
@@ -79,8 +81,11 @@ class FormSpace:
 
     def written(self, values: Values, random: Random, *, fit: bool = True) -> ProgramInput:
         """The input with these values, brought into range. What is missing is drawn."""
-        writer = _Writer(values, random, fit)
-        args, stdin, *files = (writer.text(p, (n,)) for n, p in enumerate(self.form.channels))
+        for attempt in range(_TRIES_FOR_DISTINCT):
+            writer = _Writer({} if attempt else values, random, fit)
+            args, stdin, *files = (writer.text(p, (n,)) for n, p in enumerate(self.form.channels))
+            if not writer.is_stuck:
+                break
         named = dict(zip(self.form.files, files, strict=True))
         return ProgramInput(
             tuple(args.removesuffix("\n").split("\n")) if args else (), stdin, named
@@ -132,6 +137,9 @@ class _Writer:
         self._random = random
         self._fit = fit
         self._style = random.choice(fields.STYLES)
+        self._strings: list[str] = []
+        # Whether the numbers so far left no room for a later one, as 9 edges among 2 nodes.
+        self.is_stuck = False
         self._named: dict[str, Field] = {}
 
     def text(self, pieces: Sequence[Piece], above: Place) -> str:
@@ -153,25 +161,40 @@ class _Writer:
             count = self._value(Piece.model_construct(type="int", min=low, max=high), place)
         if not (self._fit and (piece.sorted or piece.distinct)):
             return [self.text(piece.of, place) for _ in range(count)]
-        item, held = piece.of[0], list[Field]()
-        for _ in range(count):
-            value = self._value(item, (*place, 0))
-            for _ in range(_TRIES_FOR_DISTINCT * count * piece.distinct):
-                if value not in held:
+        held: dict[str, None] = {}
+        items = [self.text(piece.of, place) for _ in range(count)]
+        for at in range(count * piece.distinct):
+            for _ in range(_TRIES_FOR_DISTINCT * (not self.is_stuck)):
+                if items[at] not in held:
                     break
-                value = fields.drawn(item, self._named, self._random, "large")
-            held.append(value)
-        held = sorted(held, reverse=piece.sorted == "descending") if piece.sorted else held
-        return [fields.text_of(item, value) for value in held]
+                fresh = _Writer({}, self._random, fit=True)
+                fresh._named, fresh._style = dict(self._named), "large"
+                items[at] = fresh.text(piece.of, place)
+            self.is_stuck |= items[at] in held
+            held[items[at]] = None
+        if piece.sorted:
+            key = Decimal if piece.of[0].type in ("int", "real") else str
+            items.sort(key=key, reverse=piece.sorted == "descending")
+        return items
 
     def _value(self, piece: Piece, place: Place) -> Field:
         value = next(self._pending.get(place, iter(())), None)
-        if value is None:
+        is_text = piece.type == "string"
+        if value is None and is_text and self._strings and self._random.random() < _ECHOED_SHARE:
+            earlier = self._random.choice(self._strings)
+            value = fields.echo_of(piece, earlier, self._named, self._random)
+        elif value is None:
             # A count keeps its whole range in every style.
             style = "any" if piece.name and self._random.random() < 0.6 else self._style
             value = fields.drawn(piece, self._named, self._random, style)
         elif self._fit:
             value = fields.fitted(piece, value, self._named)
+        self._strings += [value] if is_text and value else []
+        if piece.type in ("int", "real") and self._fit:
+            is_equal = piece.other_than and value == self._named.get(piece.other_than)
+            self.is_stuck |= bool(is_equal) or (
+                value < piece.min <= piece.max and not piece.as_long_as
+            )
         self._named[piece.name or ""] = value
         return value
 

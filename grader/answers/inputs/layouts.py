@@ -55,9 +55,16 @@ class Match:
     def cost(self) -> float:
         """Low for a layout that says little, and whose breaks are where the samples' lines are."""
         mixed = sum(len({"\n" in blank for blank in seen}) - 1 for seen in self.blanks.values())
-        return (
-            sum(map(self._cost, self.layout, ((n,) for n in range(len(self.layout))))) + mixed * 4
-        )
+        own = sum(self._cost(node, (n,)) for n, node in enumerate(self.layout))
+        return own + mixed * 4 - self._has_end_mark * 2
+
+    @property
+    def _has_end_mark(self) -> bool:
+        """Whether an uncounted list ends in one value in all of several samples."""
+        if len(self.layout) < 2 or not (before := self.layout[-2]).body or before.count is not None:
+            return False
+        last = [seen.text for seen in self.values.get((len(self.layout) - 1,), ())]
+        return len(last) > 1 and len(set(last)) == 1
 
     def _cost(self, node: Node, at: Position) -> float:
         inner = sum(self._cost(each, (*at, n)) for n, each in enumerate(node.body))

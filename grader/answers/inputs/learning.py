@@ -21,6 +21,7 @@ from grader.authoring import ProgramInput
 MAX_SAMPLE_CHARACTERS = 4000
 MAX_SAMPLES = 30
 MAX_COUNT = 100
+_DIGITS_OF_A_NUMBER = 10
 _CLASSES = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
 _Keys = dict[str, Any]
 
@@ -86,7 +87,8 @@ class _Fitter:
     def pieces(self, names: Iterator[str]) -> list[Any]:
         pieces = self._sequence(self._match.layout, ())
         for keys, key, at, suffix in sorted(self._references, key=lambda each: each[2]):
-            if self._values[at].get("type") not in ("int", "real")[: 1 + (key[:2] == "at")]:
+            kinds = {"at_least": "real", "at_most": "real", "as_long_as": "string"}
+            if self._values[at].get("type") not in ("int", kinds.get(key, "int")):
                 raise _NoForm
             if "name" not in self._values[at]:
                 self._values[at]["name"] = next(names)
@@ -132,7 +134,8 @@ class _Fitter:
                 counter["max"] = min(counter["max"], max(counter["min"], MAX_COUNT))
         elif node.count is None:
             gaps = [self._match.blanks[(*at, n)] for n in range(-1, len(node.body))]
-            if any(len({"\n" in blank for blank in seen}) > 1 for seen in gaps):
+            is_by_chance = min(counts) == 0 and len(self._match.layout) > 2
+            if is_by_chance or any(len({"\n" in blank for blank in seen}) > 1 for seen in gaps):
                 # Lines of several lengths mean something that is not understood.
                 raise _NoForm
             low, high = _span(counts)
@@ -141,22 +144,48 @@ class _Fitter:
             keys["between"] = between
         if len(node.body) == 1 and "min" in keys["of"][0]:
             keys |= _order(self._match.values[(*at, 0)], keys["of"][0])
+        elif len(node.body) > 1 and not any(each.body for each in node.body):
+            keys |= self._keep_apart([(*at, n) for n in range(len(node.body))])
         return keys
+
+    def _keep_apart(self, members: list[Position]) -> _Keys:
+        """Records are often pieces on a board or edges of a graph, which a handout keeps apart."""
+        rows = list(zip(*(self._match.values[at] for at in members), strict=False))
+        first, second = (self._values.get(at, {}) for at in members[:2])
+        are_integers = first.get("type") == second.get("type") == "int"
+        if are_integers and all(int(row[0].text) != int(row[1].text) for row in rows):
+            self._references.append((second, "other_than", members[0], ""))
+        records = {(row[0].run, *(each.text for each in row)) for row in rows}
+        return {"distinct": True} if len(records) == len(rows) else {}
 
     def _value(self, at: Position) -> _Keys:
         texts = [each.text for each in self._match.values[at]]
         if not texts:
             raise _NoForm
         if keys := _number(texts):
-            self._relate(at, keys)
+            # So many digits are text, and their number may be part of the contract.
+            if max(map(len, texts)) <= _DIGITS_OF_A_NUMBER or not self._match_length(at, keys):
+                self._relate(at, keys)
             return keys
         keys = _words(texts, self._keywords)
+        if keys.get("max_length", 0) > 1 and self._match_length(at, keys):
+            return keys
         for other in self._earlier_numbers(at) if "alphabet" in keys and len(texts) > 1 else ():
             if all(each.earlier[other] == str(len(each.text)) for each in self._match.values[at]):
                 self._references.append((keys, "length_from", other, ""))
                 del keys["min_length"], keys["max_length"]
                 break
         return keys
+
+    def _match_length(self, at: Position, keys: _Keys) -> bool:
+        """Whether it is as long as a value beside it in every sample. It then stays so."""
+        seen = self._match.values[at]
+        for other, theirs in self._values.items():
+            is_peer = other[:-1] == at[:-1] and theirs.get("type") == keys["type"] != "real"
+            if is_peer and all(len(each.text) == len(each.earlier.get(other, "")) for each in seen):
+                self._references.append((keys, "as_long_as", other, ""))
+                return True
+        return False
 
     def _earlier_numbers(self, at: Position) -> list[Position]:
         """The nearest first, and only those that are at hand wherever this value is."""
@@ -226,7 +255,10 @@ def _words(texts: list[str], keywords: Collection[str]) -> _Keys:
     # A board such as `x.o` is rows of one length over a few marks.
     is_board = len(set(characters)) <= 5 and len(characters) >= 4 * len(set(characters))
     is_one_kind = (len(kinds) == 1 and not is_mixed) or (is_character and characters.isalnum())
-    if set(characters) & set("\"'\\") or not (is_one_kind or is_board):
+    # Marks are no syntax where some words do without them, and the solution never names them.
+    marks = set(re.findall(r"\W", characters))
+    is_free = kinds == {"word", "marks"} and marks.isdisjoint(keywords)
+    if marks & set("\"'\\") or not (is_one_kind or is_board or is_free):
         raise _NoForm
     if len(distinct) == 1 and not characters.isalnum():
         return {"text": texts[0]}

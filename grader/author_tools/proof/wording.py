@@ -9,6 +9,7 @@ from grader.assignment.values.shapes import Shape
 
 _KINDS = {"letters": string.ascii_letters, "digits": string.digits, "blanks": " \t\n"}
 _RELATIONS = {"at_least": "at least", "at_most": "at most", "below": "below", "never": "never"}
+_RELATIONS |= {"as_long_as": "as long as", "other_than": "other than"}
 
 
 def form_in_words(form: FormSpec) -> str:
@@ -30,11 +31,14 @@ def _piece(piece: Piece) -> str:
         return f"{(piece.repeat or '').replace('..', ' to ')} times ({_pieces(piece.of)}{order})"
     if piece.kind == "string":
         length = piece.length_from or _span(piece.min_length, piece.max_length)
-        return f"{length} {_characters(piece.alphabet)}"
+        if piece.as_long_as:
+            return f"as many {_characters(piece.alphabet)} as {piece.as_long_as}"
+        return f"{piece.name} with " * bool(piece.name) + f"{length} {_characters(piece.alphabet)}"
     related = {words: getattr(piece, key) for key, words in _RELATIONS.items()}
     limits = "".join(f" and {words} {to}" for words, to in related.items() if to is not None)
     what = piece.name or ("an integer" if piece.kind == "int" else "a real")
-    return f"{what} from {_span(piece.min, piece.max)}{limits}"
+    link = "from" if piece.min < piece.max else "equal to"
+    return f"{what} {link} {_span(piece.min, piece.max)}{limits}"
 
 
 def shapes_in_words(shapes: Sequence[Shape]) -> str:

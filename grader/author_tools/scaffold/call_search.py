@@ -1,6 +1,6 @@
 """Finding one function's ranges and typed calls by trying its solution."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from random import Random
 from typing import Any, cast
@@ -30,7 +30,7 @@ CALLS_BEYOND = 60
 # A call must leave room for a student whose way is a hundred times slower.
 MAX_EASY_STEPS = 100_000
 MAX_EDGES = 6
-MAX_BUILT_CALLS = 24
+MAX_BUILT_CALLS = 40
 # The share of inputs on which the solution must be at ease.
 _SOUND_SHARE = 0.88
 _UNSIGNED = ("uint32", "uint64")
@@ -76,13 +76,13 @@ class CallSearch:
         return [*cases, self._generated("more generated", 3, 200, self._larger(drawn))]
 
     def answered_with(
-        self, label: str, values: Sequence[Value], random: Random
+        self, values: Sequence[Mapping[str, Value]], random: Random
     ) -> list[CaseValues]:
-        """The sound ones among calls that have these values as one of their inputs."""
+        """The sound ones among calls that have these values. Their other inputs are drawn."""
         shapes = self.signature.inputs
-        others = {name: shape for name, shape in shapes.items() if name != label}
+        others = {name: shape for name, shape in shapes.items() if values and name not in values[0]}
         calls = [dict(zip(shapes, draw_inputs(shapes, random), strict=True)) for _ in values]
-        calls = [call | {label: value} for call, value in zip(calls, values, strict=True)]
+        calls = [{**call, **value} for call, value in zip(calls, values, strict=True)]
         rows = [encode_call(self.signature, [*c.values()]) for c in calls if in_contract(others, c)]
         return list(filter(None, self._answers(rows)))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.assignment.answer_files import find_inputs
 from grader.assignment.schema import SCHEMA_FILE, schema_text
 from grader.author_tools.new_folder import name_for, refuse_to_overwrite, write_all
 from grader.author_tools.scaffold.draft import DraftAssignment
@@ -64,10 +65,7 @@ def create_assignment(folder: Path, request: NewRequest, sandbox: Sandbox) -> Dr
 def _read_samples(folder: Path) -> dict[str, bytes]:
     if not folder.is_dir():
         raise UsageError(f"--samples takes a folder of *.in files, and {folder} is not a folder.")
-    found = (path for path in folder.rglob("*") if path.suffix.lower() == ".in" and path.is_file())
-    names = (path.relative_to(folder) for path in found)
-    listed = sorted(name for name in names if not any(part[0] == "." for part in name.parts))
-    if not listed:
+    if not (listed := find_inputs(folder)):
         raise UsageError(f"{folder} holds no *.in file. Put each valid input in one, as 1.in.")
     if len(listed) > MAX_SAMPLES:
         raise UsageError(f"{folder} holds over {MAX_SAMPLES} samples. Give a smaller selection.")
@@ -76,7 +74,7 @@ def _read_samples(folder: Path) -> dict[str, bytes]:
         try:
             if (folder / name).stat().st_size > MAX_SAMPLE_BYTES:
                 raise UsageError(f"{folder / name} is over {MAX_SAMPLE_BYTES >> 20} MB. Remove it.")
-            samples[name.as_posix()] = (folder / name).read_bytes()
+            samples[name] = (folder / name).read_bytes()
         except OSError as error:
             raise UsageError(f"Cannot read {folder / name}: {error.strerror}.") from error
     return samples

@@ -24,7 +24,7 @@ from grader.languages.programs import encoded, text_of
 from grader.render.jinja import template
 
 POINTS = 100
-GENERATED_RUNS = 30
+GENERATED_RUNS = 50
 MAX_TYPED_CHARACTERS = 300
 MAX_PINNED_BYTES = 60
 
@@ -61,7 +61,11 @@ def draft_program(
         # Such output is all result, and has no labels to forgive.
         for case in part.cases:
             case.keys |= {"compare": "exact", "ignore": ["trailing_blanks"]}
-    part.cases.insert(1, DraftCase("wording", 2, wording))
+    part.cases.insert(1, DraftCase("wording", 1, wording))
+    plan.remarks.append(
+        'The case "wording" wants your output to the byte, final line break included. To forgive '
+        "blanks at the ends of lines, add `ignore: [trailing_blanks]` to it."
+    )
     part.cases += [DraftCase("memory", 2, {"memory": True})] * plan.has_memory_cases
     if samples or plan.form:
         draft.data[GENERATORS] = _generators([each.inputs for each in answers[first.name]])

@@ -28,6 +28,14 @@ from grader.languages.c.scaffold.stubs import function_stubs, program_stubs
 from grader.languages.plans import FunctionPlan, SolutionPlan
 from grader.sandbox.protocol import Command, Sandbox, Session
 
+# A NaN that only steers a comparison, as the slope 0/0 does, leaves no other sign in the output.
+_REPORT_OF_NAN = """
+#include <fenv.h>
+#include <stdio.h>
+__attribute__((destructor))
+static void grader_nan(void) { if (fetestexcept(FE_INVALID)) puts("nan"); }
+"""
+
 
 def plan_of(solutions: Sequence[Path], header: Path | None, sandbox: Sandbox) -> SolutionPlan:
     sources = gather(solutions, header)
@@ -48,8 +56,9 @@ def _program(folder: CFiles, solution: Solution) -> SolutionPlan:
         sources.solutions | sources.headers, program_stubs(sources), folder.keys, folder.files
     )
     plan.form, plan.output_files = guess.form, tuple(guess.output_files)
-    wider = {name: _in_double(text) for name, text in plan.solution.items()}
-    plan.rounding_variant = wider if wider != plan.solution else None
+    if any(re.search(r"\b(float|double)\b", text) for text in plan.solution.values()):
+        plan.rounding_variant = {name: _in_double(text) for name, text in plan.solution.items()}
+        plan.rounding_variant[solution.file_of["main"]] += _REPORT_OF_NAN
     return plan
 
 

@@ -183,6 +183,9 @@ class InputGuess:
             name = text_of(places[n]).lstrip("&") if n < len(places) else ""
             after = parts[2 * n + 2]
             pieces += [self._value(conversion, name), after or " "]
+            if any(map(str.strip, parts[2::2])) and "min" in pieces[-2]:
+                # Between marks, as in a date or a time, a number has no sign.
+                pieces[-2]["min"] = 1
         return list(filter(None, [*pieces[:-1], pieces[-1].strip()])) if len(pieces) > 1 else []
 
     def _conversion(self, place: Node) -> str:

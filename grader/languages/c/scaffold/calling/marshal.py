@@ -164,7 +164,7 @@ class Marshal:
                 f"{self._struct_helper('put', ctype, self._put_members(ctype))}({_address(place)});"
             ]
         if isinstance(ctype, Array) and is_text(ctype):
-            return [f"grader_put_text({place}, {ctype.length});"]
+            return [f"grader_put_text({place}, sizeof {place});"]
         if isinstance(ctype, Array):
             counter = _counter(place)
             return loop(ctype.length or 0, self.put(ctype.target, f"{place}[{counter}]"), counter)

@@ -31,7 +31,7 @@ _UNARY: dict[str, Callable[[int], int]] = {
 
 
 def value_of(node: Node | None, known: Mapping[str, int]) -> int | None:
-    """None for what is not a constant, or needs more than its text to tell, as `sizeof` does."""
+    """None for what is not a constant, or needs more than its text to tell, as `sizeof(T)`."""
     try:
         return _evaluate(node, known)
     except (KeyError, ValueError, ZeroDivisionError, TypeError):
@@ -50,6 +50,8 @@ def _evaluate(node: Node | None, known: Mapping[str, int]) -> int:
             return ord(codecs.decode(text[1:-1], "unicode_escape"))
         case "parenthesized_expression":
             return _evaluate(node.named_children[0], known)
+        case "sizeof_expression" if literal := re.fullmatch(r'sizeof\W*?"([^"\\]*)"\W*', text):
+            return len(literal[1].encode()) + 1
         case "cast_expression":
             return _evaluate(part("value"), known)
         case "unary_expression":
