@@ -34,10 +34,13 @@ def _is_extreme(pick: Callable[..., object], place: int) -> Test:
 _PLAIN: dict[str, Test] = {
     "is empty": _is_empty,
     "has a negative number": lambda given: any(n < 0 for n in given.numbers),
-    "has a zero": lambda given: 0 in given.numbers,
     "has a number with a fraction": lambda given: any(n != int(n) for n in given.numbers),
     "has just one item": lambda given: 1 in given.lengths,
     "is 1": lambda given: len(given.items) == 1 and given.numbers == [1],
+}
+# A long input has these by chance, so one passing input that lacks them shows nothing.
+_COMMON: dict[str, Test] = {
+    "has a zero": lambda given: 0 in given.numbers,
     "has two equal numbers": _has_tie,
     "has a space between words": _has(r"[^\W\d] +[^\W\d]"),
     "has a capital letter": _has("[A-Z]"),
@@ -65,7 +68,8 @@ def shared_trait(failing: Sequence[Observation], passing: Sequence[Observation])
 def _traits(failing: Sequence[Observation], passing: Sequence[Observation]) -> Iterator[str]:
     bad, good = [each.given for each in failing], [each.given for each in passing]
     is_enough = min(len(bad), len(good)) >= LEAST_FOR_SUBTLE
-    absent = {words: test for words, test in _PLAIN.items() if not any(map(test, good))}
+    plain = _PLAIN | _COMMON if len(good) >= LEAST_FOR_SUBTLE else _PLAIN
+    absent = {words: test for words, test in plain.items() if not any(map(test, good))}
     yield from (f"the input {words}" for words, test in absent.items() if all(map(test, bad)))
     answers = {_answer_of(each) for each in failing}
     answer = answers.pop() if len(answers) == 1 and len(failing) >= LEAST_FOR_SUBTLE else ""
@@ -77,7 +81,7 @@ def _traits(failing: Sequence[Observation], passing: Sequence[Observation]) -> I
         if all(first(given) or second(given) for given in bad):
             yield f"the input {one} or {other}"
     yield from _beyond(bad, good)
-    for words, test in (_PLAIN | _SUBTLE).items():
+    for words, test in (plain | _SUBTLE).items():
         if all(map(test, bad)):
             others = sum(bool(test(given)) for given in good)
             share = (others + len(bad)) / (len(good) + len(bad))
