@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from grader.batch.pool import Pool, TaskFault, run_tasks
 from grader.batch.progress import Meter
 from grader.batch.store import OutcomeStore
+from grader.batch.suspects import SuspectStore
 from grader.errors import SandboxError
 from grader.records.submission import Submission
 
@@ -14,7 +15,7 @@ def examine_all(
     pool: Pool[Submission, bytes],
     submissions: Sequence[Submission],
     probe: Submission,
-    store: OutcomeStore,
+    store: OutcomeStore | SuspectStore,
     meter: Meter,
 ) -> dict[str, TaskFault]:
     """Store each outcome as it arrives. Returns, by digest, the faults that a retry did not cure.

@@ -30,6 +30,7 @@ class WorkerSettings:
     builds: BuildPolicy = "discard"
     earlier: EarlierRun | None = None
     preambles: tuple[Preamble, ...] = ()
+    locate: bool = True
 
 
 class Examiner:
@@ -82,7 +83,9 @@ class Examiner:
 
 
 def _grader_like(settings: WorkerSettings, sandbox: Sandbox) -> Grader:
-    grader = Grader(settings.assignment, sandbox, settings.seed, builds=settings.builds)
+    grader = Grader(
+        settings.assignment, sandbox, settings.seed, builds=settings.builds, locate=settings.locate
+    )
     if grader.toolchain != settings.toolchain:
         ours, theirs = set(grader.toolchain.versions), set(settings.toolchain.versions)
         raise SandboxError(

@@ -29,6 +29,7 @@ from grader.batch.result import ClassResult
 from grader.batch.scorer import Scorer, StudentSubmission
 from grader.batch.store import OutcomeStore
 from grader.batch.summary import Summary
+from grader.batch.suspects import Classmates, SuspectStore
 from grader.engine.build_cache import BuildPolicy
 from grader.engine.grader import Grader
 from grader.errors import SandboxError
@@ -49,6 +50,7 @@ class BatchOptions:
     seed: int | None = None
     jobs: int | None = None
     use_cache: bool = True
+    locate: bool = True
     published: bool = False
     scheduler: str | None = None
     roster: Roster | None = None
@@ -88,7 +90,9 @@ class _Run:
         self._display = display
         self._jobs = options.jobs or usable_cores()
         self._builds: BuildPolicy = "reuse" if options.use_cache else "store"
-        self._grader = grader = Grader(assignment, sandbox, options.seed, builds=self._builds)
+        self._grader = grader = Grader(
+            assignment, sandbox, options.seed, builds=self._builds, locate=options.locate
+        )
         self._assignment = grader.assignment
         self._store = OutcomeStore(folder.outcomes, grader.fingerprint)
         blank = Outcome(grader.seed, toolchain=grader.toolchain)
@@ -120,7 +124,15 @@ class _Run:
             f"{count_of(len(distinct), 'distinct submission')}: {len(wanted):,} to run "
             f"(sandbox: {self._sandbox.name}), {len(distinct) - len(wanted):,} already done."
         )
-        faults = self._examine_anew(list(wanted.values()), earlier) if wanted else {}
+        faults = self._examine_anew(list(wanted.values()), earlier, self._store) if wanted else {}
+        late = SuspectStore(self._store)
+        if unlocated := [
+            s for key, s in distinct.items() if self._grader.locates and late.awaits(key)
+        ]:
+            self._display.say(
+                f"Looking for suspect lines in {count_of(len(unlocated), 'submission')}."
+            )
+            self._examine_anew(unlocated, None, late)
         return [
             replace(work, problem=Problem("error", faults[work.digest].message))
             if work.problem is None and work.digest in faults
@@ -129,7 +141,10 @@ class _Run:
         ]
 
     def _examine_anew(
-        self, submissions: list[Submission], earlier: EarlierRun | None
+        self,
+        submissions: list[Submission],
+        earlier: EarlierRun | None,
+        store: OutcomeStore | SuspectStore,
     ) -> dict[str, TaskFault]:
         grader = self._grader
         # Here, so that an author's mistake is told once, and forked workers share the cases.
@@ -150,6 +165,7 @@ class _Run:
             self._builds,
             earlier,
             preambles,
+            grader.locates,
         )
         examiner = Examiner(settings, grader, self._sandbox)
         with (
@@ -158,8 +174,8 @@ class _Run:
         ):
             # So that a run with --no-cache, if it is stopped, resumes without the old outcomes.
             for submission in submissions:
-                self._store.forget(submission.digest)
-            return examine_all(pool, submissions, examiner.probe, self._store, meter)
+                store.forget(submission.digest)
+            return examine_all(pool, submissions, examiner.probe, store, meter)
 
     def _pool(self, examiner: Examiner) -> AbstractContextManager[Pool[Submission, bytes]]:
         if self._options.scheduler is not None:
@@ -167,7 +183,8 @@ class _Run:
         return LocalPool(examiner, self._jobs, examiner.close)
 
     def score(self, works: Sequence[StudentSubmission]) -> list[Summary]:
-        summaries = []
+        summaries, stored = [], (work.digest for work in works if work.problem is None)
+        self._scorer.classmates = Classmates(self._assignment.spec, self._store, stored)
         for work, result in zip(works, self._map("Scoring", self._scorer, works), strict=True):
             if isinstance(result, TaskFault):
                 problem = Problem("error", f"The report could not be written. {result.message}")

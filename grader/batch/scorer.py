@@ -7,6 +7,7 @@ from grader.assignment.model import Assignment
 from grader.batch.record import ReportStore
 from grader.batch.store import OutcomeStore, unpack
 from grader.batch.summary import Summary, summarise
+from grader.batch.suspects import Classmates
 from grader.gradebook.book import entry_of
 from grader.intake.student import Student
 from grader.records.outcome import Outcome, Problem
@@ -37,12 +38,13 @@ class Scorer:
         self._reports = reports
         self._blank = blank
         self._command = os.environ.get("GRADER_COMMAND")
+        self.classmates = Classmates(assignment.spec, outcomes, ())
 
     def __call__(self, work: StudentSubmission) -> Summary:
         if work.problem is not None:
             outcome = replace(self._blank, problem=work.problem)
         else:
-            outcome = unpack(self._outcomes.read(work.digest))
+            outcome = self.classmates.compared(unpack(self._outcomes.read(work.digest)))
         report = self._scored(replace(outcome, notes=work.notes + outcome.notes))
         entry = entry_of(work.student, report, work.digest)
         return summarise(report, entry, self._reports.add(report))

@@ -27,13 +27,12 @@ class OutcomeStore:
     def __init__(self, folder: Path, fingerprint: str) -> None:
         self._folder = folder / fingerprint
 
-    def holds(self, key: str) -> bool:
+    def holds(self, key: str, mentioning: bytes = b"") -> bool:
         """False for a damaged entry too, such as a power cut leaves."""
         try:
-            zlib.decompress((self._folder / key).read_bytes())
+            return mentioning in zlib.decompress((self._folder / key).read_bytes())
         except (OSError, zlib.error):
             return False
-        return True
 
     def read(self, key: str) -> bytes:
         return (self._folder / key).read_bytes()

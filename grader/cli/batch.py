@@ -45,6 +45,10 @@ def batch(
     jobs: JobsOption = None,
     seed: SeedOption = None,
     no_cache: NoCacheOption = False,
+    no_locate: Annotated[
+        bool,
+        typer.Option("--no-locate", help="Leave suspect lines to a later `grader regrade`."),
+    ] = False,
     published: Annotated[
         bool,
         typer.Option(
@@ -73,4 +77,4 @@ def batch(
         timezone=timezone,
         scheduler=scheduler,
     )
-    run_command(command, out, use_cache=not no_cache)
+    run_command(command, out, use_cache=not no_cache, locate=not no_locate)

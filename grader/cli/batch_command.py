@@ -22,7 +22,7 @@ from grader.gradebook.roster import read_roster
 from grader.records.report import Status
 
 
-def run_command(command: BatchCommand, out: Path, *, use_cache: bool) -> None:
+def run_command(command: BatchCommand, out: Path, *, use_cache: bool, locate: bool = True) -> None:
     if command.timezone is not None and command.due is None:
         raise UsageError("--timezone has no effect without --due. Give both, or neither.")
     roster = None if command.roster is None else read_roster(Path(command.roster))
@@ -34,6 +34,7 @@ def run_command(command: BatchCommand, out: Path, *, use_cache: bool) -> None:
         seed=command.seed,
         jobs=command.jobs,
         use_cache=use_cache,
+        locate=locate,
         published=command.published,
         scheduler=command.scheduler,
         roster=roster,

@@ -312,6 +312,7 @@ class Grader:
                 if self.locates:
                     suspects = self._explainer.locate(examination, cases, told)
                     outcome = replace(outcome, suspects=tuple(suspects))
+                outcome = replace(outcome, unlocated=not self.locates and bool(told.visible_advice))
             except Exception as error:
                 # The verdicts stand, so a fault in explaining them must not cost the grade.
                 if self._strict or isinstance(error, SandboxError):

@@ -190,6 +190,8 @@ class Outcome:
     visible_advice: tuple[Advice, ...] = ()
     # The likeliest first. A report shows three.
     suspects: tuple[SuspectLine, ...] = ()
+    # It fails, and the search for those lines was switched off.
+    unlocated: bool = False
     toolchain: Toolchain = Toolchain()
     sandbox: str = ""
     protections: tuple[str, ...] = ()

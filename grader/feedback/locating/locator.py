@@ -21,7 +21,7 @@ MAX_TAGS_MENDED = 2
 MAX_WATCHED = 5
 # More are kept than are shown, so that a batch can rank them anew beside the classmates' code.
 MAX_KEPT = 12
-# For the trial edits of one submission. A check with more cases takes longer, and may spend more.
+# For the trial edits of one submission. A check with more failures is longer, and may spend more.
 BASE_STEPS, STEPS_FOR_A_CASE, MAX_BUDGET = 24_000_000, 400_000, 60_000_000
 
 
@@ -44,7 +44,9 @@ class Locator:
         roots = [each for each in advice if each.kind != "consequence"]
         tags = list(dict.fromkeys(each.tag for each in roots))
         shown = {(each.tag, each.case) for each in roots}
-        steps = min(BASE_STEPS + STEPS_FOR_A_CASE * len(visible), MAX_BUDGET)
+        # Cases that pass play no part, so that a regrade which edits them changes no line.
+        failed = sum(outcomes[case.name].verdict.failed for case in visible)
+        steps = min(BASE_STEPS + STEPS_FOR_A_CASE * failed, MAX_BUDGET)
         mended = min(len(tags), MAX_TAGS_MENDED)
         rankings = [
             self._of_tag(

@@ -1,6 +1,7 @@
 """One submission's builds, each made when first needed."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 from grader.basics.lazy import once
@@ -179,6 +180,12 @@ class Build:
     @property
     def units(self) -> Sequence[str]:
         return self._units
+
+    def through(self, run: Run) -> "Build":
+        """The same, with further commands sent elsewhere, for builds that no cache should keep."""
+        other = copy(self)
+        other.run = run
+        return other
 
     def compile_unit(self, unit: str, files: Mapping[str, bytes], *flags: str) -> Execution:
         """One unit of these files, as the graded build has it, and under further flags."""

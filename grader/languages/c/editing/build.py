@@ -45,7 +45,7 @@ class CEditableBuild:
     steps_of_a_start = 20_000
 
     def __init__(self, build: Build, run: Run) -> None:
-        self._build = build
+        self._build = build.through(run)
         self._run = run
         self._spec = build.spec
         self._collect = tuple({name: 0 for case in build.spec.cases for name in case.output_files})

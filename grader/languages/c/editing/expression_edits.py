@@ -77,13 +77,13 @@ def is_written(node: Node) -> bool:
     return parent.type == "update_expression" or is_extracted or is_address
 
 
-def one_off(node: Node | None, scope: Scope) -> Iterator[Change]:
+def one_off(node: Node | None, scope: Scope, kind: EditKind = "constant") -> Iterator[Change]:
     """A literal has edits of its own."""
     if node is None or node.type.endswith(("_literal", "_string", "true", "false", "null")):
         return
-    if (kind := kind_of(node, scope)) is None or (kind.is_number and kind.base != "real"):
+    if (value := kind_of(node, scope)) is None or (value.is_number and value.base != "real"):
         for sign in "+-":
-            yield replacing("bound", node, f"({_bracketed(node)} {sign} 1)")
+            yield replacing(kind, node, f"({_bracketed(node)} {sign} 1)")
 
 
 def value_changes(node: Node | None, scope: Scope) -> Iterator[Change]:
@@ -118,7 +118,7 @@ def _operator(node: Node, scope: Scope) -> Iterator[Change]:
     if left is None or right is None:
         return
     if symbol in _COMPARISONS:
-        yield from one_off(right, scope)
+        yield from one_off(right, scope, "bound")
     elif symbol in ("&&", "||", "+", "-"):
         yield replacing("deletion", node, text_of(left))
         yield from [replacing("deletion", node, text_of(right))] * (symbol in ("&&", "||"))
