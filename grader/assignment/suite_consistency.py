@@ -29,7 +29,7 @@ def suite_complaints(spec: AssignmentSpec) -> Complaints:
                 ("build", "project"),
                 'function cases, and memory cases without "tests", need none',
             )
-        if "program" in kinds and project.program is None:
+        if kinds & {"program", "dialogue"} and project.program is None:
             yield ("build", "project"), 'program cases need "program", the product that they run'
     if suite is None:
         return

@@ -93,7 +93,7 @@ class ReportSuite:
 
 def read_tap(report: bytes) -> dict[str, SuiteResult]:
     """By number, since descriptions often hold the values. Of two reports on one, the worse."""
-    text = printable(report)
+    text = printable(report.replace(b"\r\n", b"\n"))
     marks = list(_tap_marks(text))
     numbered = [mark for mark in marks if mark["number"]]
     results: dict[str, SuiteResult] = {}

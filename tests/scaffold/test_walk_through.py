@@ -10,15 +10,15 @@ import zipfile
 import pytest
 
 from grader.assignment.loader import load_assignment
-from tests.scaffold.walk_through import blocks, follow
 from tests.support import EXAMPLES, ROOT, needs, run_grader
+from tests.walk_through import blocks, follow
 
 
 @pytest.mark.slow
 @needs("gcc", "valgrind")
 def test_the_walk_through_from_header_to_grades(tmp_path):
-    printed = follow(tmp_path)
-    for _, excerpt in blocks("text"):
+    printed = follow("from-a-solution.md", tmp_path, "tally", "tally")
+    for _, excerpt in blocks("from-a-solution.md", "text"):
         assert excerpt in printed
 
     made, kept = load_assignment(tmp_path / "tally"), load_assignment(EXAMPLES / "tally")

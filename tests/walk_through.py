@@ -1,4 +1,4 @@
-"""Following docs/from-a-solution.md: its `sh` blocks are run, and its `diff` blocks are applied."""
+"""Following a page of docs/: its `sh` blocks are run, and its `diff` blocks are applied."""
 
 import re
 import shlex
@@ -7,33 +7,33 @@ import subprocess
 
 from tests.support import EXAMPLES, ROOT, run_grader
 
-PAGE = (ROOT / "docs/from-a-solution.md").read_text()
 
-
-def blocks(*languages):
-    found = re.findall(r"^```(\w+)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
+def blocks(page, *languages):
+    text = (ROOT / "docs" / page).read_text()
+    found = re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     return [(language, text) for language, text in found if language in languages]
 
 
-def follow(folder):
-    """Returns all that the commands print."""
-    shutil.copytree(EXAMPLES / "tally", folder / "examples/tally")
+def follow(page, folder, example, assignment):
+    """Returns all that the commands print. `assignment` is the folder that the page edits."""
+    shutil.copytree(EXAMPLES / example, folder / "examples" / example)
     printed = ""
-    for language, text in blocks("sh", "diff"):
+    for language, text in blocks(page, "sh", "diff"):
         if language == "diff":
-            _apply(text, folder / "tally/assignment.yaml")
+            _apply(text, folder / assignment / "assignment.yaml")
         else:
             printed += "".join(_run(line, folder) for line in text.splitlines())
     return printed
 
 
 def _run(line, folder):
-    program, *arguments = shlex.split(line)
+    program, *arguments = shlex.split(line, comments=True)
     if program == "grader":
         done = run_grader(*arguments, cwd=folder)
     else:
         done = subprocess.run([program, *arguments], cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"
+    status = int(line.endswith("# exits with 1"))
+    assert done.returncode == status, f"{line}\n{done.stdout}{done.stderr}"
     return done.stdout
 
 
