@@ -1,5 +1,6 @@
 """A loaded assignment: its records, and the content of every file that they name."""
 
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from grader.assignment.spec import AssignmentSpec
 from grader.basics.storage import digest
 
 _AFTER_THE_VERDICT = ("title", "points", "manual_points", "rubric", "guesses_confirmed", "examples")
+_LABELS_OF_A_CASE = ("name", "points", "required", "guessed", "runs_of")
 _SCORING_POLICIES = {"warnings", "warning_deduction", "late_days_allowed", "late_penalty_percent"}
 
 
@@ -58,21 +60,45 @@ class Assignment:
                 "mistakes": {"__all__": {"says", "hint"}},
             },
         )
-        # The starter only helps to choose a submission's files, and those have their own digest.
+        # A key that refines a named type counts even where it has its default value.
+        refinements = self.spec.model_dump_json(include={"types", "functions"}, exclude_unset=True)
         named = {
             name for key, name, _ in named_paths(self.spec) if key[0] not in ("starter", "parts")
         }
+        named.update(self._starter_files_of_solution())
         folders = tuple(name.rstrip("/") + "/" for name in named)
         files = sorted(i for i in self.files.items() if i[0] in named or i[0].startswith(folders))
-        return digest(described, *(part for item in files for part in item))
+        return digest(described, refinements, *(part for item in files for part in item))
+
+    def _starter_files_of_solution(self) -> list[str]:
+        """They stand in for those that it lacks. In a submission they are part of its digest."""
+        spec = self.spec
+        own = self.by_base_name(spec.reference.solution)
+        if spec.starter is None or spec.build.project is None:
+            return []
+        lacking = (name for name in spec.submission.files if PurePosixPath(name).name not in own)
+        return [posixpath.join(spec.starter, name) for name in lacking]
+
+    def content_of(self, case: CaseSpec) -> str:
+        """A digest of what a case does, without its name, its weight and its wording."""
+        described = case.model_dump_json(
+            exclude={**dict.fromkeys(_LABELS_OF_A_CASE, True), "rule": {"hint"}},
+            exclude_unset=True,
+        )
+        # Generated inputs are seeded by the name.
+        seed = case.name if case.generate else ""
+        # A case that costs nothing gets no advice.
+        traits = repr((bool(case.rule and case.rule.hint), bool(case.points or case.required)))
+        lenders = [c for c in self.spec.cases if c.name == case.runs_of] if case.runs_of else []
+        return digest(described, seed, traits, *map(self.content_of, lenders), *self.files_of(case))
 
     @cached_property
     def behaviour_digest(self) -> str:
         """Changes with whatever can change a verdict or its feedback, and not with weights."""
         cases = (
-            case.model_dump_json(exclude={"points", "required", "guessed"}, exclude_defaults=True)
+            text
             for case in self.spec.cases
+            for text in (case.name, self.content_of(case), case.rule.hint if case.rule else "")
         )
         wording = (text for mistake in self.spec.mistakes for text in (mistake.says, mistake.hint))
-        files = (content for case in self.spec.cases for content in self.files_of(case))
-        return digest(self.settings_digest, *cases, *files, *wording)
+        return digest(self.settings_digest, *cases, *wording)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from grader.answers.tables import CallTable, Prepared
 from grader.assignment.model import Assignment
 from grader.basics.storage import cached, read_cached, write_cached
-from grader.engine.revision import content_of
 
 if TYPE_CHECKING:
     from grader.answers.preparer import Preparer
@@ -23,7 +22,7 @@ def cached_cases(
     """`key` is a digest of all that they depend on, and `settings` of all but the cases."""
 
     def make() -> bytes:
-        contents = {case.name: content_of(case, assignment) for case in assignment.spec.cases}
+        contents = {case.name: assignment.content_of(case) for case in assignment.spec.cases}
         prepared = preparer().everything(_unchanged_tables(settings, contents))
         names = {content: name for name, content in contents.items()}
         write_cached(_NEWEST, settings, pickle.dumps((key, names)))

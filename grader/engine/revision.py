@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from grader.assignment.case_spec import CaseSpec
 from grader.assignment.model import Assignment
 from grader.basics.storage import digest
 from grader.judging.scheduler import KINDS, dependencies
@@ -46,7 +45,7 @@ class Edition:
 
 def edition_of(assignment: Assignment, settings: str) -> Edition:
     spec = assignment.spec
-    contents = {case.name: content_of(case, assignment) for case in spec.cases}
+    contents = {case.name: assignment.content_of(case) for case in spec.cases}
     of_kind = {
         name: "" if kind.independent else digest(*(contents[c.name] for c in cases))
         for name, kind in KINDS.items()
@@ -68,21 +67,9 @@ def edition_of(assignment: Assignment, settings: str) -> Edition:
         )
         for m in spec.mistakes
     )
-    # What is built depends on which kinds there are.
-    return Edition(digest(settings, *of_kind), tuple(keyed), tuple(mistakes))
-
-
-def content_of(case: CaseSpec, assignment: Assignment) -> str:
-    """A digest of what a case does, without its weight and its wording."""
-    described = case.model_dump_json(
-        exclude={"name": True, "points": True, "required": True, "guessed": True, "rule": {"hint"}},
-        exclude_defaults=True,
-    )
-    # Generated inputs are seeded by the name.
-    seed = case.name if case.generate else ""
-    return digest(
-        described, seed, str(bool(case.rule and case.rule.hint)), *assignment.files_of(case)
-    )
+    # What is built depends on which kinds there are, and every run is held to the files' limit.
+    collected = sorted({name for case in spec.cases for name in case.output_files})
+    return Edition(digest(settings, repr(collected), *of_kind), tuple(keyed), tuple(mistakes))
 
 
 class Revision:
@@ -132,8 +119,9 @@ class Revision:
     def _stands(self, earlier: Outcome) -> bool:
         verdicts = {case.name: case.verdict for case in earlier.cases}
         tags = {case.tag for case in self._edited}
-        # Which function pays for a memory error depends on the other memory cases.
-        if any(c.is_dependent for c in self._edited) and Verdict.MEMORY_ERROR in verdicts.values():
+        # Which function pays for a memory error or a leak depends on the other memory cases.
+        has_faults = not {Verdict.MEMORY_ERROR, Verdict.LEAKED}.isdisjoint(verdicts.values())
+        if has_faults and any(case.is_dependent for case in self._edited):
             return False
         return all(verdicts[c.name] is Verdict.PASSED for c in self._earlier.cases if c.tag in tags)
 

@@ -1,47 +1,32 @@
-"""An outcome that is carried over an edit of its assignment equals a fresh one."""
+"""An outcome that is carried over an edit of its assignment equals a fresh one.
 
-import copy
+`GRADER_TEST_SEEDS=20` tries that many random orders of edits, in place of one, and
+`GRADER_LOCATE=1` compares the suspect lines too.
+"""
+
+import os
 import re
 from dataclasses import replace
 from random import Random
 
 import pytest
-import yaml
 
 from grader.assignment.loader import load_assignment
+from grader.batch.store import pack, unpack
 from grader.engine.grader import Grader
 from grader.engine.revision import Revision
 from grader.languages.registry import select_submission
-from tests.engine.library import YAML, source, write_library
+from tests.engine import kinds
+from tests.engine.kinds import EDITS, c_functions, case
+from tests.engine.library import source
 from tests.support import host_sandbox, needs
 
 pytestmark = needs("gcc")
 
-FEEDBACK = "def absolute(n):\n    return 2 * abs(n)\n"
-WORK = {
-    "right": source(),
-    "named mistake": source(twice="int twice(int n) { return 2 * abs(n); }"),
-    "wrong on 13": source(twice="int twice(int n) { return n == 13 ? 0 : 2 * n; }"),
-    "prints on -1": source(twice='int twice(int n) { if (n == -1) puts("?"); return 2 * n; }'),
-    "hangs on 4": source(twice="int twice(int n) { while (n == 4) {} return 2 * n; }"),
-}
+SEEDS = range(int(os.environ.get("GRADER_TEST_SEEDS", "1")))
 OVERRUN = (
     "int total(const int *v, int n) { int a[3], s = 0; while (n--) s += a[n] = v[n]; return s; }"
 )
-
-
-def original(memory=False):
-    spec = yaml.safe_load(YAML)
-    cases = spec["parts"][0]["cases"]
-    cases[:] = [
-        c for c in cases if ("generate" not in c or memory) and (memory or "memory" not in c)
-    ]
-    rule = {"requires": "goto", "hint": "Use one."}
-    cases.append({"name": "has a goto", "points": 1, "rule": rule})
-    mistake = {"name": "sign", "tag": "twice", "variants": ["absolute"]}
-    spec["mistakes"] = [mistake | {"says": "The sign is lost", "hint": "Try -1."}]
-    spec["limits"]["call_cpu_seconds"] = 0.2
-    return spec | {"feedback": "feedback.py", "starter": "starter"}
 
 
 class CountingSandbox:
@@ -77,116 +62,148 @@ class CountingSession:
         self.session.anticipate(command)
 
 
-def grader_for(folder, spec, starter="", builds="reuse"):
-    spec["points"] = spec["parts"][0]["points"] = sum(c["points"] for c in cases_of(spec))
-    write_library(
-        folder, assignment_yaml=yaml.safe_dump(spec, sort_keys=False), feedback_py=FEEDBACK
-    )
-    (folder / "starter").mkdir(exist_ok=True)
-    (folder / "starter/lib.c").write_text(f"/* {starter} */\n")
-    grader = Grader(load_assignment(folder), CountingSandbox(), strict=True, builds=builds)
-    grader.prepare()
-    grader.sandbox.programs.clear()
-    return grader
+class Edited:
+    """A draft in one state: with every cache, and with none that an edit could outlive."""
+
+    def __init__(self, folder, draft):
+        self.draft = draft.copy()
+        assignment = load_assignment(draft.save(folder))
+        self.cached = Grader(assignment, CountingSandbox(), strict=True, builds="reuse")
+        self.cached.prepare()
+        self.fresh = Grader(assignment, host_sandbox(), strict=True)
+        assert answers(self.cached.prepared) == answers(self.fresh.preparer().everything())
+        # What the last regrade ran.
+        self.programs = []
+
+    def submitted(self, text):
+        return select_submission(self.cached.assignment, {self.draft.handed_in: text.encode()})
+
+    def grade(self, text):
+        return self.cached.examine(self.submitted(text), overlap=False)
+
+    def regrade(self, before, text, earlier=None):
+        """The outcome as a batch reaches it, having checked that it is the fresh one."""
+        outcome = unpack(pack(earlier or before.grade(text)))
+        self.cached.sandbox.programs.clear()
+        if self.cached.fingerprint != before.cached.fingerprint:
+            revision = Revision(before.cached.edition, self.cached.edition)
+            outcome = self.cached.reexamine(self.submitted(text), outcome, revision)
+        self.programs = list(self.cached.sandbox.programs)
+        fresh = self.fresh.examine(self.submitted(text), overlap=False)
+        assert repeatable(outcome) == repeatable(fresh)
+        return outcome
 
 
-def cases_of(spec):
-    return spec["parts"][0]["cases"]
-
-
-def submitted(grader, text):
-    return select_submission(grader.assignment, {"lib.c": text.encode()})
+def answers(prepared):
+    tables = {name: (t.inputs.data, t.answers.data) for name, t in prepared.tables.items()}
+    return replace(prepared, tables=tables)
 
 
 def repeatable(outcome):
     """Without the time, and the addresses in a tool's own words."""
-    return re.sub(r"0x[0-9a-f]+", "", repr(replace(outcome, seconds=0)))
+    return re.sub(r"0x[0-9a-f]+", "", repr(replace(outcome, seconds=0))).split(", ")
 
 
-def regraded(before, after, text, earlier=None):
-    """The outcome that is carried over, having checked that it is the fresh one."""
-    work = submitted(after, text)
-    earlier = earlier or before.examine(work, overlap=False)
-    outcome = after.reexamine(work, earlier, Revision(before.edition, after.edition))
-    programs = list(after.sandbox.programs)
-    assert repeatable(outcome) == repeatable(after.examine(work, overlap=False))
-    after.sandbox.programs[:] = programs
-    return outcome
-
-
-def rename(spec, random):
-    random.choice(cases_of(spec))["name"] += " again"
-
-
-def change_calls(spec, random):
-    case = random.choice([c for c in cases_of(spec) if c.get("function") == "twice"])
-    case["calls"] = random.sample([-1, 4, 5, 13], 2)
-
-
-def add(spec, random):
-    case = {"name": f"new {random.random()}", "function": "twice", "points": 1}
-    cases_of(spec).insert(random.randrange(3), case | {"calls": [random.choice([-1, 4, 13])]})
-
-
-def remove(spec, random):
-    of_twice = [c for c in cases_of(spec) if c.get("function") == "twice"]
-    cases_of(spec).remove(random.choice(of_twice if len(of_twice) > 1 else cases_of(spec)[-1:]))
-
-
-def hide(spec, random):
-    random.choice(cases_of(spec))["visibility"] = "hidden"
-
-
-def reorder(spec, random):
-    random.shuffle(cases_of(spec))
-
-
-def reword(spec, random):
-    spec["mistakes"][0] |= {"says": f"A sign is lost {random.random()}", "hint": "Try -2."}
-    for case in cases_of(spec):
-        case.get("rule", {})["hint"] = f"Use {random.random()}."
+def verdicts(outcome):
+    return {each.name: each.verdict.value for each in outcome.cases}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", WORK)
-def test_after_random_edits_a_regrade_equals_a_fresh_grade(tmp_path, name):
-    random, spec, outcome = Random(name), original(), None
-    before = grader_for(tmp_path, spec)
-    for edit in random.sample([rename, change_calls, add, add, remove, hide, reorder, reword], 8):
-        spec = copy.deepcopy(spec)
-        edit(spec, random)
-        after = grader_for(tmp_path, spec)
-        outcome, before = regraded(before, after, WORK[name], outcome), after
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("kind", EDITS, ids=lambda kind: kind.__name__)
+def test_after_random_edits_a_regrade_equals_a_fresh_grade(tmp_path, kind, seed):
+    random, draft = Random(seed), kind()
+    before = Edited(tmp_path, draft)
+    outcomes = {text: before.grade(text) for text in draft.works.values()}
+    spared = 0
+    for edit in random.sample(EDITS[kind], len(EDITS[kind])):
+        edit(draft, random)
+        after = Edited(tmp_path, draft)
+        for text, earlier in outcomes.items():
+            outcomes[text] = after.regrade(before, text, earlier)
+            spared += not after.programs
+        before = after
+    assert spared >= len(outcomes)
 
 
-def test_new_names_words_and_starter_run_nothing(tmp_path):
-    spec = original()
-    before = grader_for(tmp_path, spec)
-    reword(spec, Random(1))
-    cases_of(spec)[0]["name"] = "doubling"
-    after = grader_for(tmp_path, spec, starter="edited")
-    outcome = regraded(before, after, WORK["named mistake"])
-    assert after.sandbox.programs == []
+def test_new_names_words_and_starter_run_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_LOCATE", "1")
+    draft = c_functions()
+    before = Edited(tmp_path, draft)
+    kinds.reword(draft, Random(1))
+    draft.cases[0]["name"] = "doubling"
+    after = Edited(tmp_path, draft)
+    outcome = after.regrade(before, draft.works["named mistake"])
+    assert after.programs == []
+    assert outcome.suspects
     assert (outcome.advice[0].case, outcome.advice[0].hint) == ("doubling", "Try -2.")
 
 
 def test_a_changed_case_that_passes_is_all_that_runs(tmp_path):
-    spec = original()
-    before = grader_for(tmp_path, spec)
-    cases_of(spec)[1]["calls"] = ["4 5"]
-    after = grader_for(tmp_path, spec)
-    regraded(before, after, WORK["named mistake"])
-    assert after.sandbox.programs == ["./host"]
+    draft = c_functions()
+    before = Edited(tmp_path, draft)
+    draft.cases[1]["calls"] = ["4 5"]
+    after = Edited(tmp_path, draft)
+    after.regrade(before, draft.works["named mistake"])
+    assert after.programs == ["./host"]
 
 
 @pytest.mark.slow
 @needs("valgrind")
 def test_a_changed_case_is_repeated_under_the_memory_tools(tmp_path):
-    spec = original(memory=True)
-    cases_of(spec)[:] = [c for c in cases_of(spec) if c["name"] in ("total typed", "total memory")]
-    before = grader_for(tmp_path, spec)
-    cases_of(spec)[0]["calls"] = ["1 2 3 4"]
-    earlier = before.examine(submitted(before, source(total=OVERRUN)))
-    assert [case.verdict.value for case in earlier.cases] == ["passed", "passed"]
-    outcome = regraded(before, grader_for(tmp_path, spec), source(total=OVERRUN), earlier)
-    assert outcome.cases[1].verdict.value == "memory_error"
+    draft, text = c_functions(), source(total=OVERRUN)
+    draft.cases = [draft.cases[1], case("memory", function="total", memory=True)]
+    before = Edited(tmp_path, draft)
+    earlier = before.grade(text)
+    assert set(verdicts(earlier).values()) == {"passed"}
+    draft.cases[0]["calls"] = ["1 2 3 4"]
+    assert (
+        verdicts(Edited(tmp_path, draft).regrade(before, text, earlier))["memory"] == "memory_error"
+    )
+
+
+def test_borrowed_runs_follow_the_name_of_their_lender(tmp_path):
+    draft = kinds.programs()
+    before, text = Edited(tmp_path, draft), draft.works["wrong on 5"]
+    earlier = before.grade(text)
+    kinds.swap_names(draft, None)
+    outcome = Edited(tmp_path, draft).regrade(before, text, earlier)
+    assert [verdicts(each)["wording"] for each in (earlier, outcome)] == ["passed", "wrong_answer"]
+
+
+def test_a_key_with_its_default_value_may_refine_a_type(tmp_path):
+    draft = kinds.python_functions()
+    inputs = draft.settings["functions"]["total"]["inputs"]
+    draft.settings["types"] = {"ascending": inputs["items"] | {"sorted": True}}
+    draft.cases[2]["generate"]["count"] = 30
+    inputs["items"] = {"type": "ascending"}
+    text = draft.works["right"].replace("sum(items)", "sum(items) + (items != sorted(items))")
+    before = Edited(tmp_path, draft)
+    earlier = before.grade(text)
+    inputs["items"]["sorted"] = False
+    outcome = Edited(tmp_path, draft).regrade(before, text, earlier)
+    assert [verdicts(o)["total seeded"] for o in (earlier, outcome)] == ["passed", "wrong_answer"]
+
+
+@needs("make")
+def test_a_starter_file_that_the_solution_lacks_shapes_the_answers(tmp_path):
+    main = '#include <stdio.h>\nint size(void);\nint main(void) { printf("%d", size()); }\n'
+    size = "int size(void) { return 1; }\n"
+    draft = kinds.Draft(
+        {
+            "submission": {"files": ["main.c", "size.c"]},
+            "starter": "starter",
+            "course_files": "course",
+            "build": {"c": {"compiler": "gcc"}, "project": {"tool": "make", "program": "size"}},
+            "reference": {"solution": ["main.c"]},
+        },
+        [case("size", runs=[{"stdin": ""}])],
+        {"main.c": main, "course/Makefile": "size:\n\tgcc main.c size.c -o size\n"},
+        "main.c",
+        {},
+    )
+    printed = []
+    for text in (size, size.replace("1", "2")):
+        draft.files["starter/size.c"] = text
+        printed.append(Edited(tmp_path, draft).cached.prepared.runs["size"][0].output.stdout)
+    assert printed == [b"1", b"2"]
