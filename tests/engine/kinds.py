@@ -226,7 +226,8 @@ def add_calls(draft, random):
 def remove_calls(draft, random):
     for function in ("twice", "total"):
         if len(found := [c for c in draft.cases if c.get("function") == function]) > 1:
-            return draft.cases.remove(random.choice(found))
+            draft.cases.remove(random.choice(found))
+            return
 
 
 def change_count(draft, random):

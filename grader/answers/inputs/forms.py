@@ -190,7 +190,7 @@ class _Writer:
         elif self._fit:
             value = fields.fitted(piece, value, self._named)
         self._strings += [value] if is_text and value else []
-        if piece.type in ("int", "real") and self._fit:
+        if isinstance(value, int | float) and self._fit:
             is_equal = piece.other_than and value == self._named.get(piece.other_than)
             self.is_stuck |= bool(is_equal) or (
                 value < piece.min <= piece.max and not piece.as_long_as
