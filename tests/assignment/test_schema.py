@@ -102,7 +102,7 @@ def test_the_examples_schema_is_current():
 
 def test_the_page_lists_the_whole_driver_api():
     def calls(text):
-        return set(re.findall(r"\b(grader_[a-z_]+)\(", text))
+        return set(re.findall(r"\b(grader_(?!internal_)[a-z_]+)\(", text))
 
     assert calls((ROOT / "docs/drivers.md").read_text()) == calls(
         (RUNTIME / "grader.h").read_text()

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from grader.assignment.values.plain import literal_of
@@ -26,6 +26,7 @@ VALUES = st.recursive(
 
 
 @given(VALUES)
+@example([float("inf"), {"low": float("-inf")}])
 def test_a_value_comes_back_from_its_json_and_from_its_literal(value):
     for back in (loads(dumps(value)), read_literal(literal_of(value))):
         assert (back, type(back)) == (value, type(value))

@@ -55,7 +55,7 @@ def test_either_language_is_taken(answer_files, files, share):
 
 
 @needs("gcc", "g++")
-def test_a_program_in_each_language_waits_for_a_human(grader):
+def test_a_program_in_each_language_waits_for_a_human(answer_files):
     report = report_on(answer_files, {"a.py": DOUBLE, "a.c": DOUBLE_IN_C})
     assert report.status is not Status.GRADED
     assert "different languages" in report.status_reason

@@ -37,7 +37,7 @@ def test_sources_in_the_current_folder_never_become_the_supervisor(tmp_path, mon
     monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))
     assert run_in("none", "echo", "hello").stdout == b"hello\n"
     # The supervisor and the preloaded library were both built here.
-    assert len(list((tmp_path / "cache/supervisor").iterdir())) == 2
+    assert len(list((tmp_path / "cache/entries/supervisor").iterdir())) == 2
 
 
 def test_a_python_without_memfd_create_will_do(monkeypatch):

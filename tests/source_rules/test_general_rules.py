@@ -92,7 +92,7 @@ def test_a_source_that_cannot_be_examined_goes_to_review(text):
         ({}, "exactly one of"),
         ({"requires": "loop", "forbids": "goto"}, "exactly one of"),
         ({"forbids": "call"}, "needs `names`"),
-        ({"forbids": "goto", "names": ["x"]}, "`names` goes with call, function, not goto"),
+        ({"forbids": "goto", "names": ["x"]}, "`names` goes with call, function, import, not goto"),
         ({"requires": "array", "or_named": "("}, "not a regular expression"),
     ],
 )

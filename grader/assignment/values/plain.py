@@ -73,6 +73,8 @@ def literal_of(plain: Any, depth: int = MAX_DEPTH) -> str:
         return "" if plain == ABSENT else f"{plain.name}({literal_of(plain.content, depth - 1)})"
     if kind is int and plain.bit_length() > _MAX_DIGITS_BITS:
         return hex(plain)
+    if kind is float and not math.isfinite(plain):
+        return f"float('{plain}')"
     if kind is dict:
         pairs = (": ".join(literal_of(each, depth - 1) for each in pair) for pair in plain.items())
         return f"{{{', '.join(pairs)}}}"

@@ -21,14 +21,30 @@ class WrittenCall:
     keep_as: str | None
 
 
+class _Floats(ast.NodeTransformer):
+    """Makes constants of `float('inf')` and its like, for which Python has no literal."""
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        match node:
+            case ast.Call(ast.Name("float"), [ast.Constant(str(text))], []):
+                return ast.Constant(float(text))
+        return node
+
+
+def _evaluated(node: ast.AST) -> Any:
+    return ast.literal_eval(_Floats().visit(node))
+
+
 def read_literal(typed: Any) -> Any:
     """The plain value of what the YAML holds. Text that is no literal stands for itself."""
     if isinstance(typed, list):
         return [read_literal(item) for item in typed]
     if isinstance(typed, dict):
         return {read_literal(key): read_literal(item) for key, item in typed.items()}
+    if not isinstance(typed, str):
+        return typed
     try:
-        return None if typed is None else ast.literal_eval(typed)
+        return _evaluated(ast.parse(typed.lstrip(" \t"), mode="eval"))
     except _UNREADABLE:
         return _WORDS.get(typed, typed)
 
@@ -86,7 +102,7 @@ def _argument(node: ast.expr, *, is_handle: bool) -> Any:
     if is_handle and isinstance(node, ast.Name):
         return node.id
     try:
-        plain = ast.literal_eval(node)
+        plain = _evaluated(node)
     except _UNREADABLE:
         raise BadValue(
             f"{ast.unparse(node):.80} is not a literal value; put text in quotes"

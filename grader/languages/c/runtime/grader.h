@@ -87,7 +87,7 @@ void grader_put_thrown(const char *description);
 #include <typeinfo>
 
 /* Appends the names of a type and of its public bases, each after a tab, while they fit. */
-static inline char *grader_name_types(const std::type_info *type, char *at, const char *end) {
+static inline char *grader_internal_names(const std::type_info *type, char *at, const char *end) {
     /* What the Itanium C++ ABI puts behind a class's type_info. Not every library declares it. */
     struct one_base { void *table, *name; const std::type_info *base; };
     struct entry { const std::type_info *base; long flags; };
@@ -99,12 +99,12 @@ static inline char *grader_name_types(const std::type_info *type, char *at, cons
     free(name);
     const void *layout = type;
     if (strstr(typeid(*type).name(), "__si_class_type_info"))
-        return grader_name_types(static_cast<const one_base *>(layout)->base, at, end);
+        return grader_internal_names(static_cast<const one_base *>(layout)->base, at, end);
     if (!strstr(typeid(*type).name(), "__vmi_class_type_info")) return at;
     const many_bases *head = static_cast<const many_bases *>(layout);
     const entry *bases = static_cast<const entry *>(static_cast<const void *>(head + 1));
     for (unsigned each = 0; each < head->count; each++)
-        if (bases[each].flags & is_public) at = grader_name_types(bases[each].base, at, end);
+        if (bases[each].flags & is_public) at = grader_internal_names(bases[each].base, at, end);
     return at;
 }
 
@@ -113,7 +113,7 @@ static inline void grader_put_exception(const std::exception *error) {
     const std::type_info *type = abi::__cxa_current_exception_type();
     char names[2048] = "\tan unknown type";
     char *text = names + 1, *end = text + strlen(text);
-    if (type) end = grader_name_types(type, names, names + sizeof names - 256);
+    if (type) end = grader_internal_names(type, names, names + sizeof names - 256);
     snprintf(end, 256, "\n%.200s", error ? error->what() : "");
     grader_put_thrown(text);
 }
