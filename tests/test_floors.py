@@ -38,7 +38,7 @@ def python(tmp_path_factory):
     succeed(*uv, "venv", "--python", shutil.which("python3.10"), folder)
     install = (*uv, "pip", "install", "--python", python)
     succeed(*install, "--resolution", "lowest-direct", "--editable", ".[dask]")
-    succeed(*install, "pytest", "pytest-xdist", "hypothesis")
+    succeed(*install, "pytest", "pytest-xdist", "hypothesis", "openpyxl", "odfpy")
     return python
 
 

@@ -199,6 +199,8 @@ def test_the_gitlab_job_runs_on_debians_python_without_pip(container, bundle_of,
     container.put(kit, "/builds/homework")
     with container.unlimited():
         container.run("apt-get install -qy --no-install-recommends python3")
+        # An earlier bundle's set-up may have brought these.
+        container.run("apt-get remove -qy python3-venv python3.11-venv python3-pip")
         for module in ("pip", "ensurepip"):
             assert container.run(f"/usr/bin/python3 -c 'import {module}'", check=False).returncode
         script = "\n".join(["cd /builds/homework", "PATH=/usr/bin:$PATH", *job["script"]])

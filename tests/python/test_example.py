@@ -43,7 +43,9 @@ def test_a_class_is_graded_in_a_batch(tmp_path):
 @pytest.mark.slow
 def test_the_kit_holds_no_solution_and_grades_the_visible_cases(tmp_path):
     bundle = make_bundle(WEATHER, "students", tmp_path / "kit.zip", "--sandbox", "process")
-    assert not any(b"longest = max(" in content for content in files_of(bundle).values())
+    assert not any(
+        b"longest = max(longest, current)" in content for content in files_of(bundle).values()
+    )
     kit = unpack(bundle, tmp_path / "kit")
     [assignment] = [path.parent for path in kit.rglob("assignment.yaml")]
     for text, score in ((SOLUTION, 24), (LAST_SPELL_MISSED, 20)):

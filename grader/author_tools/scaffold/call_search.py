@@ -219,8 +219,20 @@ class CallSearch:
     def _try(
         self, inputs: _Ranges, count: int = CALLS_FOR_A_RANGE
     ) -> list[tuple[dict[str, Value], CaseValues | None]]:
-        space, random = CallSpace(self.signature, self._shapes(inputs)), Random(0)
-        rows = list(dict.fromkeys(space.draw(random) for _ in range(count)))
+        shapes, random = self._shapes(inputs), Random(0)
+        space = CallSpace(self.signature, shapes)
+        drawn = [space.draw(random) for _ in range(count)]
+        # Trouble lies at the ends of a range, which so few draws may miss.
+        at_ends = (
+            space.values_of(drawn[0]) | {name: int(end)}
+            for name, shape in shapes.items()
+            if shape.kind == "integer"
+            for end in (shape.minimum, shape.maximum)
+        )
+        drawn += [
+            encode_call(self.signature, [*c.values()]) for c in at_ends if in_contract(shapes, c)
+        ]
+        rows = list(dict.fromkeys(drawn))
         quick = rows
         if tracer := self._probe.solution:
             traces = zip(rows, trace_each(tracer, rows), strict=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from random import Random
 
 from grader.answers.tables import CaseValues
-from grader.assignment.values.shapes import Value
+from grader.assignment.values.shapes import Shape, Value
 from grader.author_tools.proof.gaps import impostor_of
 from grader.author_tools.scaffold.call_search import CallSearch
 
@@ -31,15 +31,20 @@ def _on_made_structs(searches: Mapping[str, CallSearch]) -> _Built:
         made = maker.signature.outputs.get("result")
         if not made or made.kind != "struct" or not _MAKES.search(maker_name):
             continue
-        random, kind = Random(0), made.declared.type
+        random = Random(0)
         values = [call.outputs["result"] for call in maker.answered_with([{}] * MADE, random)]
         for name, search in searches.items() if all(values) else ():
-            labels = [n for n, of in search.signature.inputs.items() if of.declared.type == kind]
+            labels = [n for n, of in search.signature.inputs.items() if _same_struct(of, made)]
             # Two inputs are the same now and then.
             given = [{n: random.choice((v, random.choice(values))) for n in labels} for v in values]
             if labels and search is not maker and (calls := search.answered_with(given, random)):
                 found.setdefault(name, calls)
     return found
+
+
+def _same_struct(one: Shape, other: Shape) -> bool:
+    first, second = ({n: of.declared.type for n, of in s.fields.items()} for s in (one, other))
+    return first == second
 
 
 def _round_trips(searches: Mapping[str, CallSearch]) -> _Built:
