@@ -56,6 +56,13 @@ def test_two_mistakes_leave_nothing_proved(largest):
     assert {"if (items[i] < largest)", "int total = 1;"} <= set(lines_of(report))
 
 
+def test_a_deletion_that_mends_every_run_is_only_a_lead(largest):
+    wrong = changed(LARGEST, "total += items[i];", "total += items[i];\n        total++;")
+    report = report_on(largest, wrong)
+    assert "total++;" in lines_of(report)
+    assert not any(each.proved for each in report.suspects)
+
+
 def test_right_code_has_no_suspect_line(largest):
     report = report_on(largest, LARGEST)
     assert report.passed and not report.suspects

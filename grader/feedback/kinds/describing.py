@@ -10,6 +10,8 @@ from grader.feedback.kinds.observations import Observation
 # Past this many wrong answers nothing is claimed, since each would have to be checked.
 MAX_OBSERVATIONS = 3000
 _MAX_TRAITS_PAIRED = 24
+# Of fewer wrong answers, chance makes each off in a way of its own.
+_LEAST_FOR_TWO_BUGS = 4
 
 
 def describe_kind(
@@ -35,7 +37,7 @@ def _how_off(traits: Sequence[Sequence[Trait]]) -> str | None:
         for trait in own:
             holders.setdefault(trait, set()).add(number)
     common = [trait for trait, numbers in holders.items() if len(numbers) == len(traits)]
-    if common and not common[0].is_vague:
+    if common and (not common[0].is_vague or len(traits) < _LEAST_FOR_TWO_BUGS):
         return common[0].clause
     # Two bugs at once.
     widest = sorted(holders, key=lambda trait: (trait.is_vague, -len(holders[trait])))

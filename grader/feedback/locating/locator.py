@@ -61,7 +61,7 @@ class Locator:
     def _of_tag(self, tag: str, cases: Sequence[CaseSpec], budget: Budget) -> list[SuspectLine]:
         probes = self._probes(cases)
         clues = self.clues(cases, probes, budget)
-        return ranked(clues, tag, len(probes.all) if probes else 0) or self._definition(tag, cases)
+        return ranked(clues, tag) or self._definition(tag, cases)
 
     def clues(self, cases: Sequence[CaseSpec], probes: Probes | None, budget: Budget) -> Clues:
         clues, outcomes = Clues(), [self._examination.outcomes[case.name] for case in cases]

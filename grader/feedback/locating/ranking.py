@@ -42,13 +42,20 @@ def score_of(evidence: Evidence) -> float:
     return sum(WEIGHTS[kind] * strength for kind, strength in evidence.strengths.items())
 
 
-def ranked(clues: Clues, tag: str, probe_count: int) -> list[SuspectLine]:
+def _is_proof(evidence: Evidence) -> bool:
+    """Moving or deleting a statement often makes up for a mistake that lies elsewhere."""
+    if evidence.mend is None or evidence.strengths["rivals"] < 1:
+        return False
+    return evidence.mend.kind not in ("structure", "deletion") or "warning" in evidence.strengths
+
+
+def ranked(clues: Clues, tag: str) -> list[SuspectLine]:
     """All the lines that have a clue, the likeliest first."""
     lines = sorted(clues.by_line, key=lambda line: (-score_of(clues.by_line[line]), line))
     suspects = []
     for line in lines:
         evidence = clues.by_line[line]
-        proved = line == lines[0] and bool(evidence.mend) and evidence.strengths["rivals"] == 1
+        proved = line == lines[0] and _is_proof(evidence)
         reason = next((evidence.reasons[k] for k in _TOLD if k in evidence.reasons), _OTHERWISE)
         edit = printable(evidence.mend.after) if evidence.mend else ""
         suspects.append(SuspectLine(*line, reason, proved, tag, edit, round(score_of(evidence), 2)))
