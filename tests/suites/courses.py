@@ -14,6 +14,7 @@ from grader.scoring import score
 from tests.support import host_sandbox
 
 UNITY = Path(os.environ.get("UNITY_DIR", "/usr/local/src/unity"))
+CATCH2_3 = Path(os.environ.get("CATCH2_DIR", "/usr/local"))
 NAMES = ("right", "wrong", "crashes", "hangs", "exits", "leaks", "absent")
 HEADER = "".join(f"int {name}(int n);\n" for name in NAMES)
 SOLUTION = '#include "work.h"\n' + "".join(f"int {n}(int n) {{ return n + 1; }}\n" for n in NAMES)
@@ -125,6 +126,18 @@ def course_of(framework):
         f"work.o: src/work.{suffix}\n\t{compiler} -Wall -Werror -Iinclude -c $<\n"
     )
     return files, f"work.{suffix}"
+
+
+def course_with_catch2_3():
+    """It brings the framework's small headers and its libraries."""
+    if not (CATCH2_3 / "lib/libCatch2.a").is_file():
+        pytest.skip("not installed: Catch2 3; see .ci/conda-tools")
+    files, name = course_of("catch2")
+    brought = (*CATCH2_3.glob("include/catch2/**/*.hpp"), *CATCH2_3.glob("lib/libCatch2*.a"))
+    files |= {str(path.relative_to(CATCH2_3)): path.read_bytes() for path in brought}
+    files["tests/t.cpp"] = files["tests/t.cpp"].replace("catch.hpp", "catch_test_macros.hpp")
+    files["Makefile"] = files["Makefile"].replace(" -o bin", " -Llib -lCatch2Main -lCatch2 -o bin")
+    return files, name
 
 
 def imported(folder, files, solution, sandbox=None):

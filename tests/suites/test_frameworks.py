@@ -13,6 +13,7 @@ from tests.suites.courses import (
     SUITES,
     by_function,
     course_of,
+    course_with_catch2_3,
     edit,
     grader_of,
     imported,
@@ -33,8 +34,8 @@ VERDICTS = {
 }
 
 
-def quick_grader(folder, framework, sandbox=None):
-    files, name = course_of(framework)
+def quick_grader(folder, framework, sandbox=None, course=None):
+    files, name = course or course_of(framework)
     assignment, said = imported(folder, files, {name: SOLUTION}, sandbox)
     assert f"7 tests ({framework})" in said
     assert "Your solution passes them all.\nThe starter passes none." in said
@@ -83,6 +84,13 @@ def test_a_hidden_test_is_cut_out_whole(graded):
     text = before.decode().replace("\nEND_TEST", " END_TEST")
     kept = [line for line in text.split("\n") if "wrong" not in line and "absent" not in line]
     assert " ".join(lines).split() == " ".join(kept).split()
+
+
+def test_version_3_of_catch2_gives_the_same_verdicts(tmp_path):
+    grader, name = quick_grader(tmp_path, "catch2", course=course_with_catch2_3())
+    outcomes = by_function(report_on(grader, {name: FAULTY}))
+    assert {name: found.verdict for name, found in outcomes.items()} == VERDICTS
+    assert [finding.line for finding in outcomes["crashes"].findings] == [6]
 
 
 @pytest.mark.parametrize("back_end", BACK_ENDS)

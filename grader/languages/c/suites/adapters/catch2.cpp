@@ -3,11 +3,9 @@
 #define CATCH_CONFIG_EXTERNAL_INTERFACES
 #include GRADER_FRAMEWORK_HEADER
 
-#if CATCH_VERSION_MAJOR >= 3
-#include <catch2/interfaces/catch_interfaces_registry_hub.hpp>
-#include <catch2/interfaces/catch_interfaces_testcase.hpp>
-#include <catch2/reporters/catch_reporter_event_listener.hpp>
-#include <catch2/reporters/catch_reporter_registrars.hpp>
+// The single headers, of either version, hold everything. Version 3's small ones do not.
+#if !defined(CATCH_VERSION_MAJOR) && __has_include(<catch2/catch_all.hpp>)
+#include <catch2/catch_all.hpp>
 #endif
 
 #include <string>
@@ -56,6 +54,8 @@ class Listener : public Base {
 
     Ended assertionEnded(const Catch::AssertionStats &stats) override {
         const Catch::AssertionResult &result = stats.assertionResult;
+        // A library that was built elsewhere has its own handler, which raises the signal again.
+        if (result.getResultType() == Catch::ResultWas::FatalErrorCondition) in_target = false;
         if (!in_target || result.isOk()) return Ended(true);
         std::string text;
         if (result.getResultType() == Catch::ResultWas::ThrewException) {
