@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from grader.answers.comparing import OutputJudge
 from grader.answers.tables import CaseValues, ExpectedRun
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.spec import LimitsSpec
@@ -21,6 +22,7 @@ from grader.engine.grader import Grader
 from grader.languages.jobs import Job
 from grader.languages.registry import select_submission
 from grader.languages.tracing import Line, Trace, Tracer
+from grader.records.outcome import Verdict
 
 # Of a larger case, so many are spread evenly.
 MAX_CALLS_OF_A_CASE = 250
@@ -78,7 +80,7 @@ def _passed_by_starter(grader: Grader) -> set[str]:
     assignment = grader.assignment
     starter = select_submission(assignment, assignment.files_under(assignment.spec.starter))
     outcome = without_memory_cases(grader).examine(starter, feedback=False)
-    return {case.name for case in outcome.cases if outcome.built and not case.verdict.failed}
+    return {case.name for case in outcome.cases if case.verdict is Verdict.PASSED}
 
 
 def same_reply(signature: Signature, expected: bytes, actual: object) -> bool:
@@ -118,8 +120,16 @@ class _Tables:
         self._signatures = signatures_of(self._spec)
         self._numbered = list(self._signatures.values())
         self._calls = {name: self._calls_of(cases) for name, cases in subjects.items()}
-        runs = (grader.prepared.runs.get(case.name, ()) for case in subjects.get(PROGRAM, ()))
-        unique = list({repr(run.given): run for own in runs for run in own}.values())
+        runs = [
+            (case, run)
+            for case in subjects.get(PROGRAM, ())
+            for run in grader.prepared.runs.get(case.name, ())
+        ]
+        self._cases_of: dict[str, list[CaseSpec]] = {}
+        for case, run in runs:
+            self._cases_of.setdefault(repr(run.given), []).append(case)
+        self._judge = OutputJudge(self._spec, grader.modules)
+        unique = list({repr(run.given): run for _, run in runs}.values())
         self._runs = [unique[number] for number in spread(len(unique), MAX_RUNS)]
 
     def row(self, name: str, stub_passes: Collection[str]) -> ProofRow:
@@ -170,7 +180,7 @@ class _Tables:
     def _catches(self, tracer: Tracer, subject: str) -> bool:
         def by_runs(runs: Sequence[ExpectedRun]) -> list[bool]:
             traces = tracer.runs([run.given for run in runs])
-            return [not same_output(r.output, t.answer) for r, t in zip(runs, traces, strict=True)]
+            return [self._refuses(r, t.answer) for r, t in zip(runs, traces, strict=True)]
 
         if subject == PROGRAM:
             return first_caught(self._runs, by_runs) is not None
@@ -179,6 +189,16 @@ class _Tables:
         own = self._calls[subject]
         calls = own + [each for each in scripts if each not in own and not own[0].independent]
         return first_caught(calls, partial(self._differ, tracer)) is not None
+
+    def _refuses(self, run: ExpectedRun, answer: object) -> bool:
+        """Another text is not enough where a reader or a checker decides."""
+        if not isinstance(answer, ProgramOutput):
+            return True
+        return not same_output(run.output, answer) and any(
+            not (case.facts or case.checker)
+            or not self._judge.compare(case, run.output, answer, run.given).right
+            for case in self._cases_of[repr(run.given)]
+        )
 
     def _differ(self, tracer: Tracer, cases: Sequence[_Calls]) -> list[bool]:
         def differs(row: bytes, reply: bytes, trace: Trace) -> bool:
