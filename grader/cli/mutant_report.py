@@ -10,12 +10,12 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from grader.answers.solution import model_solution
 from grader.author_tools.mutation.grading import MutantGrader, MutantStatus, OnProgress
+from grader.author_tools.mutation.harmless import HARMLESS_FILE, harmless_changes
 from grader.basics.cores import usable_cores
 from grader.basics.text import count_of, printable
 from grader.engine.grader import Grader
 from grader.errors import AssignmentError
 from grader.languages.source_records import Mutant
-from grader.records.submission import Submission
 
 _LISTED = {
     MutantStatus.CAUGHT_BY_HIDDEN: (
@@ -33,7 +33,7 @@ def report_mutants(grader: Grader, jobs: int | None) -> int:
         raise AssignmentError(
             "There is no model solution to mutate. Name its files under `reference.solution`."
         )
-    model = model_solution(assignment)
+    model, marks = model_solution(assignment), harmless_changes(assignment.folder)
     runs_main = any(case.kind in ("program", "dialogue") for case in assignment.spec.cases)
     mutants = [
         mutant
@@ -45,13 +45,25 @@ def report_mutants(grader: Grader, jobs: int | None) -> int:
             mutants
         )
 
+    defined = {n: grader.language.definitions(n, text) for n, text in model.sources.items()}
+    functions = {
+        m: next((d.name for d in defined[m.file] if d.first_line <= m.line <= d.last_line), None)
+        for m in mutants
+    }
+    survivors = [mutant for mutant in mutants if statuses[mutant] is MutantStatus.SURVIVED]
+    marked = {mark: [m for m in survivors if mark.describes(m, functions[m])] for mark in marks}
+    statuses |= {mutant: MutantStatus.HARMLESS for own in marked.values() for mutant in own}
+
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-    _print_by_function(console, grader, model, statuses)
+    _print_by_function(console, functions, statuses)
     for status, heading in _LISTED.items():
         if listed := [mutant for mutant in mutants if statuses[mutant] is status]:
             console.print(f"\n{heading} ({len(listed):,}):", style="bold")
             _print_diffs(console, listed)
     _print_counts(console, statuses)
+    for mark in (mark for mark in marks if not marked[mark]):
+        said = f"No survivor is `{printable(mark.becomes)}`: remove it from {HARMLESS_FILE}."
+        console.print(said, style="yellow")
     for shortfall in grader.toolchain.shortfalls:
         console.print(f"The counts are provisional: {printable(shortfall)}", style="yellow")
     return sum(status is MutantStatus.SURVIVED for status in statuses.values())
@@ -82,15 +94,13 @@ def _progress() -> Iterator[OnProgress]:
 
 
 def _print_by_function(
-    console: Console, grader: Grader, model: Submission, statuses: Mapping[Mutant, MutantStatus]
+    console: Console,
+    functions: Mapping[Mutant, str | None],
+    statuses: Mapping[Mutant, MutantStatus],
 ) -> None:
-    defined = {n: grader.language.definitions(n, text) for n, text in model.sources.items()}
     counts: dict[str, Counter[MutantStatus]] = defaultdict(Counter)
     for mutant, status in statuses.items():
-        around = (
-            d.name for d in defined[mutant.file] if d.first_line <= mutant.line <= d.last_line
-        )
-        counts[next(around, "(outside functions)")][status] += 1
+        counts[functions[mutant] or "(outside functions)"][status] += 1
     survivors = {name: own for name, own in counts.items() if own[MutantStatus.SURVIVED]}
     if survivors:
         console.print("\nSurvivors by function:", style="bold")
@@ -124,6 +134,7 @@ def _print_counts(console: Console, statuses: Mapping[Mutant, MutantStatus]) -> 
         (MutantStatus.NOT_BUILT, "set aside: did not build"),
         (MutantStatus.SAME_CODE, "set aside: compiled to the same code as the solution"),
         (MutantStatus.DUPLICATE, "set aside: compiled to the same code as another mutant"),
+        (MutantStatus.HARMLESS, f"set aside: survived, and are marked in {HARMLESS_FILE}"),
         (MutantStatus.CAUGHT_BY_VISIBLE, "caught by a visible case"),
         (MutantStatus.CAUGHT_BY_HIDDEN, "caught only by a hidden case"),
         (MutantStatus.NEEDS_REVIEW, "sent for review"),
@@ -133,5 +144,5 @@ def _print_counts(console: Console, statuses: Mapping[Mutant, MutantStatus]) -> 
     if counts[MutantStatus.SURVIVED]:
         console.print(
             "For each survivor that breaks what the assignment promises, add a case. "
-            "The others are further right solutions."
+            f"Mark the others in {HARMLESS_FILE}."
         )

@@ -80,6 +80,23 @@ def test_each_mutant_is_counted_where_it_belongs_and_remembered(grader_of, capsy
     assert capsys.readouterr().out == printed
 
 
+HARMLESS_FORMAT_1 = """\
+format: 1
+changes:
+  - {function: cap, was: if (x > 9) return 20;, becomes: if (x >= 9)  return 20;, why: Never 9.}
+  - {function: cap, was: if (x > 9) return 20;, becomes: if (0) return 20;, why: It is caught.}
+"""
+
+
+def test_a_marked_survivor_is_set_aside_and_a_needless_mark_is_named(grader_of, capsys):
+    assert report_mutants(grader_of(FILES | {"harmless.yaml": HARMLESS_FORMAT_1}), 2) == 1
+    printed = capsys.readouterr().out
+    assert "x >= 9" not in printed
+    assert " 1  set aside: survived, and are marked" in printed
+    assert " 3  caught only by a hidden case" in printed
+    assert "No survivor is `if (0) return 20;`" in printed
+
+
 def test_a_solution_that_fails_its_own_cases_is_refused(grader_of):
     spec = FILES["assignment.yaml"].replace("solution: [cap.c]", "solution: [cap.c], python: r.py")
     grader = grader_of(FILES | {"assignment.yaml": spec, "r.py": "def cap(x, spare): return -1"})

@@ -17,7 +17,6 @@ from grader.records.submission import Submission
 Result = TypeVar("Result")
 # Called with the stage's name, how many mutants it is done with, and how many it has.
 OnProgress = Callable[[str, int, int], None]
-# Two for each mutant, so many runs' worth.
 
 
 class MutantStatus(Enum):
@@ -28,6 +27,8 @@ class MutantStatus(Enum):
     CAUGHT_BY_HIDDEN = "caught_by_hidden"
     NEEDS_REVIEW = "needs_review"
     SURVIVED = "survived"
+    # A survivor that the author has marked.
+    HARMLESS = "harmless"
 
 
 class MutantGrader:
