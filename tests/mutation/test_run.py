@@ -4,10 +4,13 @@ from contextlib import closing
 
 import pytest
 
-from grader.assignment.loader import load_assignment
+from grader.answers.solution import model_solution
+from grader.assignment.loader import built_in_names, load_assignment
+from grader.author_tools.mutation.harmless import harmless_changes
 from grader.cli.mutant_report import report_mutants
 from grader.engine.grader import Grader
 from grader.errors import AssignmentError
+from grader.languages.registry import language_for
 from grader.sandbox.choose import choose_sandbox
 from tests.support import needs
 
@@ -102,3 +105,13 @@ def test_a_solution_that_fails_its_own_cases_is_refused(grader_of):
     grader = grader_of(FILES | {"assignment.yaml": spec, "r.py": "def cap(x, spare): return -1"})
     with pytest.raises(AssignmentError, match="does not pass its own cases"):
         report_mutants(grader, 1)
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_each_mark_of_a_built_in_is_one_of_its_mutants(name):
+    assignment = load_assignment(name)
+    [(file, text)] = model_solution(assignment).sources.items()
+    mutants = list(language_for(assignment.spec).mutants(file, text, spare_main=False))
+    marks = harmless_changes(assignment.folder)
+    assert marks
+    assert [m for m in marks if not any(m.describes(each, m.function) for each in mutants)] == []
