@@ -1,6 +1,8 @@
 """The marking page's routes. The page is static, and all that it shows comes as JSON."""
 
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import TypeVar
 
@@ -12,6 +14,7 @@ from pydantic import ValidationError
 from grader.basics.resources import TEMPLATES
 from grader.errors import GraderError
 from grader.marking.access import COOKIE, TokenGate
+from grader.marking.anonymity import handle_of
 from grader.marking.changes import preview_of, propose
 from grader.marking.code_view import Json
 from grader.marking.navigation import destination
@@ -148,9 +151,17 @@ def _api(session: MarkingSession, refresher: PageRefresher) -> Blueprint:
         view["class"]["warnings"] += filter(None, [refresher.fault])
         return {"view": view, "remark": remark}
 
+    def read_ahead(onward: Navigation) -> None:
+        """Fills the caches for the same move again. A fault is reported when that move is made."""
+        with session.lock, suppress(GraderError, OSError):
+            student_view(session, destination(session, onward)[0], onward)
+
     @route(Navigation)
     def move(asked: Navigation) -> Json:
         student, remark = destination(session, asked)
+        to = "unmarked" if asked.to == "here" else asked.to
+        onward = asked.model_copy(update={"student": handle_of(student), "to": to})
+        threading.Thread(target=read_ahead, args=[onward], daemon=True).start()
         return screen(student, asked, remark)
 
     @route(ChangeRequest)

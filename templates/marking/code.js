@@ -10,6 +10,8 @@ const NOTE_KINDS = {
   offer: ["good", "Said before"],
   comment: ["info", "Comment"],
 };
+// The browser lays out only the blocks that are near the screen. page.css has their usual height.
+const BLOCK_LINES = 25;
 const pane = byId("code");
 // Each is {file, line, element}, through all the files.
 let rows = [];
@@ -56,7 +58,9 @@ function fileElement(file, number, handlers) {
     rows.push({ file: number, line: n + 1, element });
     return element;
   });
-  return h("section.file", h("h2", file.name), h("div.lines", lines),
+  const blocks = [];
+  while (lines.length > BLOCK_LINES) blocks.push(h("div.block", lines.splice(0, BLOCK_LINES)));
+  return h("section.file", h("h2", file.name), h("div.lines", blocks, lines),
     file.lines_left_out > 0 && h("p.empty", `${countOf(file.lines_left_out, "more line")} are not shown.`));
 }
 
