@@ -43,14 +43,19 @@ class _Class:
     """A class of one assignment, in a folder of its own, with the assignment's caches filled."""
 
     def __init__(
-        self, settings: Settings, assignment: str, size: int, sandbox: str, label: str = ""
+        self,
+        settings: Settings,
+        assignment: str,
+        size: int,
+        sandbox: str,
+        label: str = "",
+        *,
+        signed: bool = False,
     ) -> None:
         self.originals = _originals(settings, assignment)[:size]
         self.size, self.sandbox = size, sandbox
         self.work = settings.work / f"{Path(assignment).name}-{sandbox}-{size}{label}"
         self.assignment = editable_copy(assignment, self.work / "assignment")
-        # A reader is spared an output that it has seen, and real students' outputs differ.
-        signed = load_assignment(assignment).spec.reader is not None
         self.scores = write_class(self.originals, size, self.work / "class", signed=signed)
         self.out = self.work / "out"
         write_class(self.originals, 1, self.work / "one")
@@ -141,8 +146,12 @@ def locating_rows(settings: Settings) -> Iterator[Row]:
 
 
 def bridge_rows(settings: Settings) -> Iterator[Row]:
-    students = _Class(settings, "bridge", settings.class_size * BRIDGE_FACTOR, settings.sandbox)
+    size = settings.class_size * BRIDGE_FACTOR
+    students = _Class(settings, "bridge", size, settings.sandbox)
     yield students.against_floor("A bridge batch, against the floor", 1.0)[1]
+    # A reader is spared an output that it has seen, and real students' outputs differ.
+    students = _Class(settings, "bridge", size, settings.sandbox, "-signed", signed=True)
+    yield students.against_floor("The same where no two students print the same", 1.0)[1]
 
 
 def docker_rows(settings: Settings) -> Iterator[Row]:
