@@ -5,6 +5,9 @@ import shutil
 
 import pytest
 
+from grader.assignment.loader import load_assignment
+from grader.engine.grader import Grader
+from grader.languages.registry import select_submission
 from tests.engine.library import (
     failures,
     line_holding,
@@ -13,7 +16,7 @@ from tests.engine.library import (
     source,
     write_library,
 )
-from tests.support import needs, run_grader
+from tests.support import host_sandbox, needs, run_grader
 
 pytestmark = needs("gcc", "valgrind")
 
@@ -159,3 +162,45 @@ def test_an_absent_tool_is_not_run_and_never_passed(tmp_path):
     assert [(test["status"], test["score"]) for test in memory] == [("failed", 0)] * 2
     assert "valgrind" in memory[0]["output"]
     assert "provisional" in ran.stdout.lower()
+
+
+UNSET_YAML = """
+format: 1
+name: best
+title: Best
+points: 2
+build: BUILD
+parts:
+  - name: All
+    points: 2
+    cases:
+      - {name: best, points: 1, runs: [{stdin: "7", stdout: "7\\n"}]}
+      - {name: memory, points: 1, memory: true}
+"""
+UNSET_PROGRAM = """#include <stdio.h>
+int main(void) {
+    int n, best;
+    scanf("%d", &n);
+    if (n > best) best = n;
+    printf("%d\\n", best);
+}
+"""
+
+
+@slow
+@pytest.mark.parametrize(
+    "build",
+    [
+        "{c: {compiler: gcc}, first_year_habits: true}",
+        "{c: {compiler: gcc, flags: [-ftrivial-auto-var-init=zero]}}",
+    ],
+)
+def test_flags_that_fill_locals_do_not_hide_an_unset_one(tmp_path, build):
+    (tmp_path / "assignment.yaml").write_text(UNSET_YAML.replace("BUILD", build))
+    grader = Grader(load_assignment(tmp_path), host_sandbox())
+    for text, verdict in (
+        (UNSET_PROGRAM, "memory_error"),
+        (UNSET_PROGRAM.replace("best;", "best = 0;", 1), "passed"),
+    ):
+        outcome = grader.examine(select_submission(grader.assignment, {"main.c": text.encode()}))
+        assert [case.verdict.value for case in outcome.cases] == ["passed", verdict]

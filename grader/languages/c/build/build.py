@@ -245,8 +245,11 @@ class Build:
                 "unit.i" if language_of(unit) == "c" else "unit.ii",
                 self._preprocessed[unit],
             )
-            # Valgrind finds uninitialised values only if they are left so.
-            flags = (*SANITIZER_FLAGS, *self._commands.filling(unit)) if sanitize else ()
+            # Valgrind finds unset values only if they are left so, whatever the author's flags say.
+            flags = (
+                *(SANITIZER_FLAGS if sanitize else ()),
+                *self._commands.filling(unit, sanitize),
+            )
             flags += ("-w", *self._attempt.flags_for(unit))
             if unit == units[-1]:
                 command = self._commands.compile_and_link(name, text, objects, *flags, *link_flags)

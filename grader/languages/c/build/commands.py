@@ -4,7 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from grader.assignment.model import Assignment
 from grader.basics.resources import RUNTIME
-from grader.languages.c.build.compiler import PATTERN_FLAG, Compiler, makes_warnings_errors
+from grader.languages.c.build.compiler import (
+    NO_PATTERN_FLAG,
+    PATTERN_FLAG,
+    Compiler,
+    makes_warnings_errors,
+)
 from grader.languages.c.build.toolchain import Tools, language_of
 from grader.sandbox.protocol import Command, Limits
 
@@ -62,9 +67,10 @@ class BuildCommands:
         compiler = self._tools.compiler(language_of(unit))
         return ("-c", *GRAPH_FLAGS, *compiler.plain_flags, *self.filling(unit))
 
-    def filling(self, unit: str) -> tuple[str, ...]:
-        """Flags that give an uninitialised local the same value in every run."""
-        return (PATTERN_FLAG,) if self._tools.compiler(language_of(unit)).fills_locals else ()
+    def filling(self, unit: str, wanted: bool = True) -> tuple[str, ...]:
+        """Flags that give an uninitialised local the same value in every run, or none at all."""
+        flag = PATTERN_FLAG if wanted else NO_PATTERN_FLAG
+        return (flag,) if self._tools.compiler(language_of(unit)).fills_locals else ()
 
     def link(self, linker: Compiler, objects: Sequence[bytes], *extra: str) -> Command:
         files = _numbered(objects)

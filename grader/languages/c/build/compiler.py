@@ -13,6 +13,7 @@ from grader.languages.c.build.identity import (
 )
 
 PATTERN_FLAG = "-ftrivial-auto-var-init=pattern"
+NO_PATTERN_FLAG = "-ftrivial-auto-var-init=uninitialized"
 # As on x86-64 Debian. Arm has an unsigned `char` and fuses a * b + c, and Ubuntu fortifies calls.
 _LEVELLING_FLAGS = ("-fsigned-char", "-ffp-contract=off", "-U_FORTIFY_SOURCE")
 # Only x86 stops a program that divides by zero. Arm answers 0.
