@@ -61,3 +61,17 @@ def test_a_program_is_told_from_a_library(tmp_path):
     assert share(tmp_path, LARGER) == 1
     assert 0.5 < share(tmp_path, LARGER.replace("Larger", "Largest")) < 1
     assert share(tmp_path, LARGER.replace("max(a, b)", "a")) < 0.5
+
+
+def test_a_member_that_no_sample_repeats_gets_no_ties(tmp_path):
+    """The solution merely happens to put equal weights in some order."""
+    parcels = [("air", 40), ("sea", 12), ("air", 25), ("sea", 13), ("air", 31), ("air", 11)]
+    samples = {f"samples/{n}.in": f"heaviest_first({parcels[n:]})" for n in (0, 1, 2, 3, 5)}
+    write(tmp_path, samples)
+    solution = (
+        "def heaviest_first(parcels):\n    return sorted(parcels, key=lambda p: p[1])[::-1]\n"
+    )
+    assert new(tmp_path, solution, "--samples", "samples").returncode == 0
+    assert 'distinct_by: "1"' in (tmp_path / "hw/assignment.yaml").read_text()
+    assert share(tmp_path, solution.replace("p[1])[::-1]", "-p[1])")) == 1
+    assert share(tmp_path, solution.replace("[::-1]", "")) < 1

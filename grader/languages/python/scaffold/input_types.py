@@ -160,16 +160,23 @@ def _conditions(lists: Sequence[list[Any]], item: Declared) -> Declared:
             found["sorted"] = True
     if _seldom_distinct(lists):
         found["distinct"] = True
+    are_distinct = "distinct" in found
     for at in item.get("fields", ()):
-        if _seldom_distinct([[each[int(at)] for each in items] for items in lists]):
+        columns = [[each[int(at)] for each in items] for items in lists]
+        # A member that never repeats may be the very reason why the items do not.
+        if _seldom_distinct(columns) or (are_distinct and not any(map(_repeats, columns))):
             found.pop("distinct", None)
             found["distinct_by"] = at
     return found
 
 
+def _repeats(items: Sequence[Any]) -> bool:
+    return len(set(map(repr, items))) < len(items)
+
+
 def _seldom_distinct(lists: Sequence[list[Any]]) -> bool:
     """Whether no list repeats an item, although lists drawn from the same items mostly would."""
-    if any(len(set(map(repr, items))) < len(items) for items in lists):
+    if any(map(_repeats, lists)):
         return False
     pool = [each for items in lists for each in items]
     is_whole = bool(pool) and all(type(each) is int for each in pool)
