@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.answers.input_ids import ID_LENGTH, call_id
 from grader.answers.inputs.calls import CallSpace
-from grader.answers.inputs.contract import call_space
+from grader.answers.inputs.contract import call_space, space_with_empty_inputs
 from grader.answers.inputs.simpler import simpler_inputs
 from grader.answers.inputs.space import InputSpace
 from grader.answers.reference import as_answer
@@ -64,6 +64,8 @@ class CallSubject:
                 own.append(space)
                 if not self._spec.is_unconfirmed(case):
                     self._stated.setdefault(signature.number, []).append(space)
+            if wider := space_with_empty_inputs(self._spec, case):
+                own.append(wider)
         for signature in self.signatures:
             if groups.get(signature.number) == []:
                 groups[signature.number] = [CallSpace(signature)]

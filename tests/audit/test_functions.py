@@ -146,3 +146,20 @@ def test_what_cannot_be_accepted_is_explained(course, content, message):
 def test_a_folder_that_is_no_batch_is_refused(tmp_path):
     run = run_grader("audit", tmp_path)
     assert (run.returncode, "is not a batch" in run.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("confirmed", [False, True])
+def test_an_empty_list_is_tried_only_while_its_range_is_a_guess(tmp_path, confirmed):
+    typed = 'calls: ["largest([3, 9, 4])"]'
+    yaml = NUMBERS.replace(typed, "generate: {count: 9}, guessed: true")
+    yaml += "guesses_confirmed: true\n" * confirmed
+    solution = LARGEST.replace("max(items)", "max(items, default=0)") + DIGITS
+    students = {"right": solution, "needs-one": LARGEST + DIGITS}
+    files = {"assignment.yaml": yaml, "work.py": solution}
+    course = AuditedCourse(tmp_path, files, "work.py", students)
+    course.grade()
+    leads = leads_of(course.audit(), "missed_bug")
+    assert list(leads) == ([] if confirmed else [("needs-one",)])
+    for lead in leads.values():
+        assert "largest([])" in lead.input
+        assert any("a guess" in caution for caution in lead.cautions)

@@ -39,6 +39,23 @@ def call_space(spec: AssignmentSpec, case: CaseSpec) -> CallSpace | None:
     return CallSpace(signature, narrowed(signature, case.generate.ranges, spec.types))
 
 
+def space_with_empty_inputs(spec: AssignmentSpec, case: CaseSpec) -> CallSpace | None:
+    """A guessed range's calls, and the empty lists and strings that its samples happened to lack.
+
+    Only for plain values, where a solution that cannot take one raises instead of making up an
+    answer.
+    """
+    if case.function is None or case.generate is None or not spec.is_unconfirmed(case):
+        return None
+    signature, ranges = signature_of(spec, case.function), dict(case.generate.ranges)
+    shapes = narrowed(signature, ranges, spec.types)
+    never_empty = [name for name, shape in shapes.items() if shape.declared.min_length == 1]
+    if case.generate.generator or not signature.plain or not never_empty:
+        return None
+    ranges |= {name: {**ranges.get(name, {}), "min_length": 0} for name in never_empty}
+    return CallSpace(signature, narrowed(signature, ranges, spec.types))
+
+
 def generated_runs(
     generate: GenerateSpec, runs: Sequence[ProgramInput], random: Random
 ) -> list[ProgramInput]:
