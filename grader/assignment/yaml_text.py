@@ -150,7 +150,12 @@ def validate(document: Document, record_type: type[R]) -> R:
         try:
             return record_type.model_validate(document.data)
         except ValidationError as error:
-            details = error.errors()
+            # pydantic also calls a list too short when it is only its items that are refused.
+            details = [
+                each
+                for each in error.errors()
+                if each["type"] != "too_short" or len(each["input"]) < each["ctx"]["min_length"]
+            ]
         unknown = [detail for detail in details if detail["type"] == "extra_forbidden"]
         for detail in unknown:
             _mend_unknown_key(document, record_type, detail["loc"])
@@ -218,6 +223,8 @@ def _explain(detail: ErrorDetails, location: Location) -> str:
         return f'{subject} must hold keys and values, as in "key: value"'
     if kind == "tuple_type":
         return f"{subject} must be a list, as in [first, second]"
+    if kind == "too_short":
+        return f"{subject} needs at least {count_of(detail['ctx']['min_length'], 'item')}"
     if kind == "string_type":
         return f"{subject} must be text; quote it"
     if kind in ("float_parsing", "int_parsing"):

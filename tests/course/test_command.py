@@ -113,6 +113,19 @@ def test_a_mistake_in_the_course_file_is_named_with_its_line(folder, old, new, s
         load_course(folder / "course.yaml")
 
 
+@pytest.mark.parametrize(
+    ("items", "said"),
+    [("[{name: a, assignment: poker}]", '"due" is missing'), ("[]", "needs at least 1 item")],
+)
+def test_a_list_is_called_too_short_only_if_it_is(tmp_path, items, said):
+    (tmp_path / "course.yaml").write_text(
+        f"format: 1\ntitle: T\ntimezone: UTC\nassignments: {items}"
+    )
+    with pytest.raises(AssignmentError, match=said) as raised:
+        load_course(tmp_path / "course.yaml")
+    assert len(str(raised.value).splitlines()) == 1
+
+
 def test_a_folder_with_other_files_is_not_written_into(folder):
     done = run_grader("course", folder / "course.yaml", "--out", folder)
     assert (done.returncode, "is not an earlier term" in done.stderr) == (2, True)
