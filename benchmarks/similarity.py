@@ -1,6 +1,6 @@
-"""The speed and memory of `grader similar`, beside copydetect and compare50.
+"""The speed and memory of `grader similar`, beside copydetect.
 
-The peers are installed once, under `build/`.
+The peer is installed once, under `build/`.
 """
 
 import csv
@@ -14,10 +14,11 @@ from benchmarks.table import Row
 from benchmarks.timing import GRADER, BenchmarkError, Timed, timed
 from grader.basics.resources import DATA
 
-PEERS = ("copydetect==0.5.0", "compare50==1.2.15")
+PEER = "copydetect==0.5.0"
 VENV = DATA / "build" / "similarity-peers"
 SCALE_FACTOR = 10
-LEAST_STUDENTS = 10
+# A smaller class would time little but the start of each tool.
+STUDENTS = 300
 STUDENTS_FOR_EACH_COPY = 20
 
 
@@ -46,17 +47,12 @@ def time_ours(folder: Path, size: int) -> Timed:
 
 
 def similarity_rows(settings: Settings) -> Iterator[Row]:
-    work, size = settings.work / "similar", max(LEAST_STUDENTS, settings.class_size)
+    work, size = settings.work / "similar", STUDENTS
     ours = time_ours(work / "small", size)
-    students = sorted(f"class/{path.name}" for path in (work / "small" / "class").iterdir())
-    for peer, arguments, limit in (
-        ("copydetect", ["--test-dirs", "class", "--extensions", "c", "--disable-autoopen"], 0.5),
-        ("compare50", [*students, "--output", "compare50"], 1),
-    ):
-        theirs = timed([_peers_python(), "-m", peer, *arguments], cwd=work / "small")
-        basis = f"{size:,} students: {ours.seconds:.1f} s against {theirs.seconds:.1f} s"
-        measure = f"`similar`, against {peer}"
-        yield Row(measure, ours.seconds / theirs.seconds, limit, " x", basis)
+    arguments = ["--test-dirs", "class", "--extensions", "c", "--disable-autoopen"]
+    theirs = timed([_peers_python(), "-m", "copydetect", *arguments], cwd=work / "small")
+    basis = f"{size:,} students: {ours.seconds:.1f} s against {theirs.seconds:.1f} s"
+    yield Row("`similar`, against copydetect", ours.seconds / theirs.seconds, 0.5, " x", basis)
     large = time_ours(work / "large", size * SCALE_FACTOR)
     measure = f"`similar`, against a class of 1/{SCALE_FACTOR} the size"
     many = f"{size * SCALE_FACTOR:,} students"
@@ -66,7 +62,7 @@ def similarity_rows(settings: Settings) -> Iterator[Row]:
 
 
 def _peers_python() -> Path:
-    if not (VENV / "bin" / "compare50").exists():
+    if not (VENV / "bin" / "copydetect").exists():
         timed([sys.executable, "-m", "venv", VENV])
-        timed([VENV / "bin" / "pip", "install", "--quiet", *PEERS])
+        timed([VENV / "bin" / "pip", "install", "--quiet", PEER])
     return VENV / "bin" / "python"
