@@ -10,6 +10,7 @@ from grader.basics.text import count_of
 from grader.judging.case_kind import MAX_FAILURES_NOTED, CaseKind
 from grader.judging.context import Context
 from grader.judging.examples import trial_example
+from grader.judging.split_jobs import run_split
 from grader.judging.trials import CallTrial, judge_job
 from grader.languages.endings import describe_thrown, undefined_name
 from grader.languages.jobs import Job, Leak
@@ -33,7 +34,8 @@ class FunctionCases(CaseKind):
         tables = self.context.prepared().tables
         runnable = [(case, tables[case.name]) for case in cases if refusals[case.name] is None]
         jobs = [Job(t.inputs.data, self._spec.tag_of(case), t.independent) for case, t in runnable]
-        for (case, table), result in zip(runnable, self.driver.run(jobs), strict=True):
+        results = run_split(self.context, self.driver, jobs)
+        for (case, table), result in zip(runnable, results, strict=True):
             self.trials[case.name] = judge_job(self._spec, self._numbered, case, table, result)
         return [refusals[case.name] or self._outcome(self.trials[case.name]) for case in cases]
 
