@@ -196,7 +196,7 @@ class Grader:
         kept = revision.carried_over(earlier)
         if kept and revision.needs_a_run:
             cases = [c for c in self.assignment.spec.cases if c.name in revision.to_judge]
-            judged = self._examine(submission, cases, known=kept.cases)
+            judged = self._examine(submission, cases, known=kept.cases, all_must_pass=True)
             kept = revision.completed(kept, judged)
         return kept or self.examine(submission, overlap=False)
 
@@ -208,6 +208,7 @@ class Grader:
         feedback: bool = False,
         first_failure: bool = False,
         known: Sequence[CaseOutcome] = (),
+        all_must_pass: bool = False,
         standby: OpenSession | None = None,
     ) -> Outcome:
         started = time.monotonic()
@@ -234,7 +235,9 @@ class Grader:
                 if pool and not standby and not first_failure:
                     pool.submit(self.sessions.start_early, opened, cases)
                 context.outcomes.update((case.name, case) for case in known)
-                examination = judge_cases(context, cases, first_failure=first_failure)
+                examination = judge_cases(
+                    context, cases, first_failure=first_failure, all_must_pass=all_must_pass
+                )
                 for step in ahead:
                     step.result()
                 outcome = replace(outcome, protections=opened.session.protections)

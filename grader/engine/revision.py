@@ -2,7 +2,8 @@
 
 Cases are not independent: a time-out shortens later limits, memory cases read other outcomes, and
 advice draws on every case of a failing tag. All of that starts from a failure. So an outcome is
-carried over only if the edited tags passed before, and the edited cases pass now.
+carried over only if the edited cases pass now, and if their tags passed before or nothing but the
+edited cases failed.
 """
 
 from collections import Counter
@@ -20,6 +21,7 @@ class KeyedCase:
     name: str
     # Equal for two cases that judge every submission alike.
     key: str
+    kind: str
     tag: str
     is_dependent: bool
     hint: str
@@ -57,9 +59,9 @@ def edition_of(assignment: Assignment, settings: str) -> Edition:
         needed = [contents[c.name] + of_kind[c.kind] for c in dependencies(case, spec)]
         key = digest(contents[case.name], of_kind[case.kind], *needed)
         twins[key] += 1
-        hint = case.rule.hint if case.rule else ""
+        tag, hint = spec.tag_of(case), case.rule.hint if case.rule else ""
         keyed.append(
-            KeyedCase(case.name, f"{key}.{twins[key]}", spec.tag_of(case), bool(needed), hint)
+            KeyedCase(case.name, f"{key}.{twins[key]}", case.kind, tag, bool(needed), hint)
         )
     mistakes = (
         MistakeWording(
@@ -95,12 +97,11 @@ class Revision:
 
     def carried_over(self, earlier: Outcome) -> Outcome | None:
         """The outcome less the edited cases, in today's words. None if it cannot stand."""
-        if (
-            not self.is_comparable
-            or earlier.partial
-            or earlier.problem
-            or not self._stands(earlier)
-        ):
+        if not self.is_comparable or earlier.partial or earlier.problem:
+            return None
+        if self._fails_only_edited_calls(earlier):
+            earlier = replace(earlier, advice=(), visible_advice=(), suspects=(), unlocated=False)
+        elif not self._stands(earlier):
             return None
         return replace(
             earlier,
@@ -115,6 +116,14 @@ class Revision:
             return None
         found: Mapping[str, CaseOutcome] = {c.name: c for c in (*kept.cases, *judged.cases)}
         return replace(kept, cases=tuple(found[case.name] for case in self._current.cases))
+
+    def _fails_only_edited_calls(self, earlier: Outcome) -> bool:
+        """A wrong answer, unlike a crash or a time-out, changes how no other case is run."""
+        edited = {c.name for c in self._earlier.cases if c.kind == "function"} - self._kept.keys()
+        failed = [case for case in earlier.cases if case.verdict is not Verdict.PASSED]
+        return bool(failed) and all(
+            case.name in edited and case.verdict is Verdict.WRONG_ANSWER for case in failed
+        )
 
     def _stands(self, earlier: Outcome) -> bool:
         verdicts = {case.name: case.verdict for case in earlier.cases}

@@ -1,6 +1,7 @@
 """Running function cases, and giving each its verdict."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.values.shapes import Signature
@@ -41,11 +42,16 @@ class FunctionCases(CaseKind):
 
     @property
     def notes(self) -> list[str]:
-        printing = [t.case for t in self.trials.values() if t.result.printed and not t.ending]
-        tags = ", ".join(dict.fromkeys(self._spec.tag_of(c) for c in printing if c.visible))
+        printing = {o.name for o in self.context.outcomes.values() if o.has_debugging_output}
+        spec = self._spec
+        tags = ", ".join(dict.fromkeys(spec.tag_of(c) for c in spec.cases if c.name in printing))
         return [f"Debugging output (from {tags}) was ignored, and costs nothing."] if tags else []
 
     def _outcome(self, trial: CallTrial) -> CaseOutcome:
+        prints = trial.case.visible and bool(trial.result.printed) and not trial.ending
+        return replace(self._verdict_on(trial), has_debugging_output=prints)
+
+    def _verdict_on(self, trial: CallTrial) -> CaseOutcome:
         case, result, number = trial.case, trial.result, trial.failing_call
         memory, leak = self.context.build.memory, result.leak
         findings = memory.leak_findings(self._spec.tag_of(case), leak) if memory and leak else ()

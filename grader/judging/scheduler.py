@@ -32,11 +32,16 @@ def dependencies(case: CaseSpec, spec: AssignmentSpec) -> Sequence[CaseSpec]:
 
 
 def judge_cases(
-    context: Context, cases: Sequence[CaseSpec], *, first_failure: bool = False
+    context: Context,
+    cases: Sequence[CaseSpec],
+    *,
+    first_failure: bool = False,
+    all_must_pass: bool = False,
 ) -> Examination:
     """Judges these cases and those that they depend on, unless the context has their outcomes.
 
-    `first_failure` stops at the first case that loses points.
+    `first_failure` stops at the first case that loses points, and `all_must_pass` at the first
+    that is not passed.
     """
     spec, build, outcomes = context.spec, context.build, context.outcomes
     for preparation in build.preparations(cases):
@@ -55,6 +60,8 @@ def judge_cases(
     for outcome in in_order(context, kinds, chosen):
         outcomes[outcome.name] = outcome
         if first_failure and outcome.verdict.failed and outcome.name in worth_points:
+            break
+        if all_must_pass and outcome.verdict is not Verdict.PASSED:
             break
     return Examination(spec, context.signatures, build, outcomes, kinds)
 

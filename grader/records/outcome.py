@@ -121,6 +121,8 @@ class CaseOutcome:
     share: float = 0
     # The numbers of its first few runs or calls that went wrong.
     failed_at: tuple[int, ...] = ()
+    # Whether the calls of a visible case printed something, which was ignored.
+    has_debugging_output: bool = False
 
 
 @dataclass(frozen=True)

@@ -139,13 +139,38 @@ def test_new_names_words_and_starter_run_nothing(tmp_path, monkeypatch):
     assert (outcome.advice[0].case, outcome.advice[0].hint) == ("doubling", "Try -2.")
 
 
-def test_a_changed_case_that_passes_is_all_that_runs(tmp_path):
+@pytest.mark.parametrize("work", ["named mistake", "prints on -1"])
+def test_a_changed_case_that_passes_is_all_that_runs(tmp_path, work):
     draft = c_functions()
     before = Edited(tmp_path, draft)
     draft.cases[1]["calls"] = ["4 5"]
     after = Edited(tmp_path, draft)
-    after.regrade(before, draft.works["named mistake"])
+    after.regrade(before, draft.works[work])
     assert after.programs == ["./host"]
+
+
+@pytest.mark.parametrize("locate", ["0", "1"])
+def test_a_mended_case_takes_its_feedback_with_it(tmp_path, monkeypatch, locate):
+    monkeypatch.setenv("GRADER_LOCATE", locate)
+    draft = c_functions()
+    # Without the rule, which it fails too. A hidden case would start a host of its own.
+    draft.cases[2:] = [draft.cases[2] | {"visibility": "hidden"}]
+    before, text = Edited(tmp_path, draft), draft.works["named mistake"]
+    earlier = before.grade(text)
+    assert earlier.advice
+    draft.cases[0]["calls"] = [4, 5]
+    after = Edited(tmp_path, draft)
+    assert set(verdicts(after.regrade(before, text, earlier)).values()) == {"passed"}
+    assert after.programs == ["./host"]
+
+
+def test_a_note_on_debugging_output_goes_with_the_call_that_caused_it(tmp_path):
+    draft = c_functions()
+    before, text = Edited(tmp_path, draft), draft.works["prints on -1"]
+    earlier = before.grade(text)
+    draft.cases[0]["calls"] = [4, 5]
+    outcome = Edited(tmp_path, draft).regrade(before, text, earlier)
+    assert [len(each.notes) for each in (earlier, outcome)] == [1, 0]
 
 
 @pytest.mark.slow
