@@ -67,13 +67,14 @@ def suite_rows(settings: Settings) -> Iterator[Row]:
         solution = [word for path in sorted(SOLUTION.iterdir()) for word in ("--solution", path)]
         timed([*GRADER, "new", "hw", "--from", "course", *solution, *sandbox], cwd=folder)
         checks = []
-        for number in range(min(settings.repeats, MAX_CHECKS)):
+        for number in range(1 + min(settings.repeats, MAX_CHECKS)):
             student = _write_submission(folder / f"student{number}", number)
             check = timed([*GRADER, "check", "hw", student, *sandbox], cwd=folder)
             if f"Score: {TESTS} / {TESTS}" not in check.output:
                 raise BenchmarkError(f"A right submission lost points:\n{check.output}")
             checks.append(check.seconds)
-        ours, theirs = statistics.median(checks), timed(["make", "test"], cwd=folder / "course")
+        # The first is the warm-up.
+        ours, theirs = statistics.median(checks[1:]), timed(["make", "test"], cwd=folder / "course")
         measure = f"One check of a {course.title} assignment, over its clean `make test`"
         basis = f"{ours:.2f} s against {theirs.seconds:.2f} s"
         yield Row(measure, ours / theirs.seconds, course.limit, " x", basis)

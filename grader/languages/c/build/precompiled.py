@@ -103,6 +103,15 @@ def _without_forced(flags: Sequence[str]) -> list[str]:
     return [flag for before, flag in pairs if "-include" not in (before, flag)]
 
 
+def write_precompiled(made: Execution, header: Path) -> None:
+    """Puts what g++ made where `-include header` finds it."""
+    if not made.succeeded or made.stderr or OUT not in made.files:
+        raise SandboxError("These headers cannot be precompiled without a complaint.")
+    header.with_name(f"{header.name}.gch").write_bytes(made.files[OUT])
+    # g++ reads this only if it refuses the other.
+    header.write_text("#error\n")
+
+
 class Precompiler:
     def __init__(self, prebuilt: Prebuilt) -> None:
         self._prebuilt = prebuilt
@@ -157,12 +166,7 @@ class Precompiler:
         making = replace(plain, argv=(*plain.argv[:-3], "-x", "c++-header", *plain.argv[-3:]))
 
         def fill(folder: Path) -> None:
-            made = session.run(making)
-            if not made.succeeded or made.stderr or OUT not in made.files:
-                raise SandboxError("These headers cannot be precompiled without a complaint.")
-            (folder / f"{_NAME}.gch").write_bytes(made.files[OUT])
-            # g++ reads this only if it refuses the other.
-            (folder / _NAME).write_text("#error\n")
+            write_precompiled(session.run(making), folder / _NAME)
 
         files = (part for item in sorted(making.files.items()) for part in item)
         key = digest(session.fingerprint, *making.argv, *files)

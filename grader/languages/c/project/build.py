@@ -14,7 +14,7 @@ from grader.languages.c.build.toolchain import SANITIZER_FLAGS
 from grader.languages.c.listing import CListing
 from grader.languages.c.project.framework_parts import header_of, main_of, without_main
 from grader.languages.c.project.plan import Archive, BuildPlan, Executable, Unit
-from grader.languages.c.project.shared import Memo, SharedBuilds, prove_compiler
+from grader.languages.c.project.shared import SHARED_LIMITS, Memo, SharedBuilds, prove_compiler
 from grader.languages.c.project.source_tree import SourceTree
 from grader.languages.c.select.outline import defines_main
 from grader.sandbox.protocol import Command, Execution, Limits, Run
@@ -87,13 +87,18 @@ class ProjectBuild:
             return StepResult(
                 self.shared.make(argv, self._files_of(unit), f"The course's {unit.source}")
             )
-        # Tests are slow to compile, and need the sanitizers only for code in a student's header.
-        sanitized &= unit.source in self._submitted or self._has_code_in_header(unit)
-        hides_main = as_test and unit.source in self.spare_mains
-        extra = (*_LINES, *(_WITHOUT_MAIN if hides_main else ()))
-        if sanitized:
-            extra += (*_SANITIZING, *([_LIGHTER_FOR_CPP] if unit.language == "cpp" else ()), "-w")
+        extra = self._extra_flags(unit, sanitized, as_test)
         return self._memo.get((unit, extra), lambda: self._compile_or_recall(unit, extra))
+
+    def framework_header(self, unit: Unit, *, sanitized: bool) -> dict[tuple[str, ...], Command]:
+        """The words that would compile these tests, and the command that precompiles for them."""
+        header = None if self._is_as_the_models(unit) else self._framework_header(unit)
+        if header is None:
+            return {}
+        extra = self._extra_flags(unit, sanitized, as_test=True)
+        argv, files = self.compiling(header, *extra, "-w"), self.tree.read_by(header)
+        words = (*_lenient(self.compiling(unit, *extra)), "-include", header.source)
+        return {words: Command(argv, SHARED_LIMITS, files, collect=(OUT,))}
 
     def compiling(self, unit: Unit, *extra: str) -> tuple[str, ...]:
         compiler = self.shared.tools.compiler(unit.language)
@@ -182,23 +187,32 @@ class ProjectBuild:
         supplied = re.compile(r".*\.(o|a|so(\.\d+)*|lds?)")
         return {path: data for path, data in self.tree.files.items() if supplied.fullmatch(path)}
 
-    def _compile_or_recall(self, unit: Unit, extra: tuple[str, ...]) -> StepResult:
+    def _extra_flags(self, unit: Unit, sanitized: bool, as_test: bool) -> tuple[str, ...]:
+        hides_main = as_test and unit.source in self.spare_mains
+        extra = (*_LINES, *(_WITHOUT_MAIN if hides_main else ()))
+        # Tests are slow to compile, and need the sanitizers only for code in a student's header.
+        if sanitized and (unit.source in self._submitted or self._has_code_in_header(unit)):
+            extra += (*_SANITIZING, *([_LIGHTER_FOR_CPP] if unit.language == "cpp" else ()), "-w")
+        return extra
+
+    def _is_as_the_models(self, unit: Unit) -> bool:
         """Most students leave a header as the model solution has it, and then tests are alike."""
-        files = self._files_of(unit)
-        own = (path for path in files if path in self._submitted)
-        if unit.source in self._submitted or any(
-            files[path] not in self.shared.model_headers for path in own
-        ):
+        own = (data for path, data in self._files_of(unit).items() if path in self._submitted)
+        return unit.source not in self._submitted and self.shared.model_headers.issuperset(own)
+
+    def _compile_or_recall(self, unit: Unit, extra: tuple[str, ...]) -> StepResult:
+        if not self._is_as_the_models(unit):
             return self._compile(unit, extra, self._make)
         work = partial(self._compile, unit, extra, self.shared.session.run)
-        argv = self.compiling(unit, *extra)
+        argv, files = self.compiling(unit, *extra), self._files_of(unit)
         return self.shared.recall(argv, files, work, lambda made: made.product is not None)
 
     def _compile(self, unit: Unit, extra: tuple[str, ...], make: Run) -> StepResult:
         argv, files = self.compiling(unit, *extra), self._files_of(unit)
-        lenient = tuple(word for word in argv if word != "-Werror")
-        if ready := self._precompiled(unit, extra):
-            step = self._step((*lenient, "-include", next(iter(ready))), {**files, **ready}, make)
+        lenient = _lenient(argv)
+        if header := self._framework_header(unit):
+            with_header = {**files, header.source: self.tree.files[header.source]}
+            step = self._step((*lenient, "-include", header.source), with_header, make)
             said = step.execution.stderr if step.execution else b""
             # The framework's macros may have got in the way of the student's header.
             places = re.findall(rb"^([^\s:]+):\d+:\d+: error", said, re.MULTILINE)
@@ -257,19 +271,22 @@ class ProjectBuild:
             files[unit.source] = without_main(files[unit.source])
         return files
 
-    def _precompiled(self, unit: Unit, extra: tuple[str, ...]) -> dict[str, bytes]:
-        """The framework's header and its compiled form, for tests that include a student's header.
+    def _framework_header(self, unit: Unit) -> Unit | None:
+        """A header that only includes the framework, so that it can be precompiled.
 
         It then comes first, and would hide a missing `#include` if no unit of the student's read
         that header too. Only gcc accepts one that was made in another folder.
         """
         compiler = self.shared.tools.compiler(unit.language)
         if unit.source in self._submitted or not self._has_units or "clang" in compiler.version:
-            return {}
+            return None
+        # It would not come first.
+        if "-include" in (*unit.flags, *compiler.flags):
+            return None
         text = header_of(self._files_of(unit).get(unit.source, b""))
         header = text and self._beside(unit, f"_framework_{digest(text)[:8]}.hpp", text)
-        if not text or not header or not self.tree.is_shared(header):
-            return {}
-        argv, files = self.compiling(header, *extra, "-w"), self.tree.read_by(header)
-        made = self.shared.make(argv, files, f"The framework of {unit.source}")
-        return {header.source: text, f"{header.source}.gch": made}
+        return header if header and self.tree.is_shared(header) else None
+
+
+def _lenient(argv: Sequence[str]) -> tuple[str, ...]:
+    return tuple(word for word in argv if word != "-Werror")

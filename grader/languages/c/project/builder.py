@@ -17,6 +17,7 @@ from grader.languages.c.build.symbols import read_symbols
 from grader.languages.c.project.build import ProjectBuild, StepResult
 from grader.languages.c.project.plan import Unit
 from grader.languages.c.project.shared import SharedBuilds, are_plain_sources
+from grader.languages.c.project.shortcuts import Headers, ProjectShortcuts
 from grader.languages.c.suites.programs import SuitePrograms, data_files
 from grader.languages.c.suites.suite import suite_of
 from grader.languages.jobs import Driver
@@ -34,6 +35,7 @@ class ProjectBuilder:
     def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
         self._shared = SharedBuilds(assignment, sandbox)
         self.author_session = self._shared.session
+        self.shortcuts = ProjectShortcuts(self.author_session, self._framework_headers)
 
     @property
     def toolchain(self) -> Toolchain:
@@ -45,6 +47,18 @@ class ProjectBuilder:
 
     def build(self, submission: Submission, run: Run, make: Run | None = None) -> "ProjectRunnable":
         return ProjectRunnable(ProjectBuild(self._shared, submission.sources, run, make or run))
+
+    def _framework_headers(self, submission: Submission) -> Headers:
+        """By the course's build file. A student's own is code, which only their sandbox runs."""
+        sources = {n: text for n, text in submission.sources.items() if are_plain_sources([n])}
+        run = self.author_session.run
+        try:
+            return ProjectRunnable(
+                ProjectBuild(self._shared, sources, run, run)
+            ).framework_headers()
+        except AssignmentError:
+            # If the real build meets it too, it is reported there.
+            return {}
 
 
 class ProjectRunnable:
@@ -105,6 +119,15 @@ class ProjectRunnable:
             own = (unit for unit in tested if unit.source in self.listing.sources)
             ahead[1:1] = [partial(compiled, unit, sanitized=True, as_test=True) for unit in own]
         return [*ahead, *(self._tests.preparations() if self._tests else ())]
+
+    def framework_headers(self) -> Headers:
+        """Those that would quicken this build. Nothing of the submission's is compiled."""
+        if not self._tests or any(name not in self._build.plan.programs for name in self._wanted):
+            return {}
+        modes = (False, True) if self._tests.has_sanitizers else (False,)
+        tests = [unit for unit, as_test in self._units if as_test]
+        found = (self._build.framework_header(u, sanitized=mode) for mode in modes for u in tests)
+        return {words: making for each in found for words, making in each.items()}
 
     def code_digest(self) -> str | None:
         listings = []

@@ -4,8 +4,9 @@ import re
 
 _INCLUDE = rb'[ \t]*#[ \t]*include[ \t]*["<](?:.*/)?(?:%s)\w*\.h'
 _ANY_INCLUDE = re.compile(rb"^%s.*" % (_INCLUDE % b"catch|doctest"), re.MULTILINE)
-# doctest's header is light.
-_SLOW_INCLUDE = re.compile(_INCLUDE % b"catch|gtest|gmock")
+# doctest's header is light. A course's own helpers stay out, as any command may read the result.
+_SLOW_HEADERS = rb"(?:catch|catch_amalgamated|gtest|gmock)(?=\.)|catch2/(?:\w+/)*"
+_SLOW_INCLUDE = re.compile(_INCLUDE % _SLOW_HEADERS)
 _MAIN = re.compile(
     rb"^[ \t]*#[ \t]*define[ \t]+(?:CATCH_CONFIG_MAIN|DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN)\b.*",
     re.MULTILINE,

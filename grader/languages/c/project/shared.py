@@ -24,7 +24,7 @@ from grader.languages.source_text import convert_source
 from grader.sandbox.protocol import Command, Limits, Run, Sandbox
 
 # The course's own code is trusted, and Catch2's main alone takes a gigabyte and many seconds.
-_SHARED_LIMITS = Limits(cpu_seconds=600, memory_mb=3072, output_bytes=8 << 20, file_bytes=240 << 20)
+SHARED_LIMITS = Limits(cpu_seconds=600, memory_mb=3072, output_bytes=8 << 20, file_bytes=240 << 20)
 T = TypeVar("T")
 
 
@@ -95,7 +95,7 @@ class SharedBuilds:
         """The product of a command that reads nothing of a student's, for every assignment."""
 
         def run_it() -> bytes:
-            built = self.session.run(Command(argv, _SHARED_LIMITS, files, collect=(OUT,)))
+            built = self.session.run(Command(argv, SHARED_LIMITS, files, collect=(OUT,)))
             if built.succeeded and OUT in built.files:
                 return built.files[OUT]
             prove_compiler(self.session.run, self.tools.any_compiler)
