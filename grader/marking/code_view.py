@@ -18,7 +18,6 @@ MAX_LINES_SHOWN = 10_000
 MAX_FINDINGS_SHOWN = 50
 # Of each kind of style evidence, so that forty long lines do not bury the code.
 MAX_STYLE_NOTES = 3
-MAX_OFFERS_AT_A_LINE = 3
 
 Json = dict[str, Any]
 
@@ -110,14 +109,11 @@ class CodeView:
 
     def _offers(self, comments: Sequence[Json]) -> Iterator[Json]:
         for file in self.files:
-            at_line: Counter[int] = Counter()
             for offer in self._session.earlier.offers(file):
                 text, item = offer.remark
                 item = item if item in self._in_force else ""
                 note = self._note("offer", file.name, offer.line, text, item=item, twin=offer.twin)
-                at_line[offer.line] += 1
-                room = offer.twin or at_line[offer.line] <= MAX_OFFERS_AT_A_LINE
-                if room and note["line"] and not _is_made(note, comments):
+                if note["line"] and not _is_made(note, comments):
                     yield note
 
     def _file_named(self, name: str) -> SourceFile | None:

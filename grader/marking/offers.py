@@ -1,7 +1,7 @@
 """Marks that others got for the same code, offered again. Nothing here applies one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +9,10 @@ from grader.gradebook.marks_log import Key, MarksLog
 from grader.marking.shapes import SourceFile, unspaced
 
 MAX_REMARKS = 500
+# A large class says so much about common lines that the rest would bury the code.
+MAX_OFFERS_AT_A_LINE = 3
+MAX_LINE_OFFERS = 20
+MAX_SAID_AT_A_LINE = 10
 # Shorter functions come out alike whoever writes them.
 MIN_TWIN_TOKENS = 40
 
@@ -34,9 +38,9 @@ class EarlierMarks:
 
     def __init__(self, log: MarksLog) -> None:
         self._uses: Counter[EarlierComment] = Counter()
-        self._by_function: dict[str, list[tuple[int, EarlierComment]]] = defaultdict(list)
-        self._by_shape: dict[str, list[EarlierComment]] = defaultdict(list)
-        self._by_code: dict[str, list[EarlierComment]] = defaultdict(list)
+        self._by_function: dict[str, Counter[tuple[int, EarlierComment]]] = defaultdict(Counter)
+        self._by_shape: dict[str, Counter[EarlierComment]] = defaultdict(Counter)
+        self._by_code: dict[str, Counter[EarlierComment]] = defaultdict(Counter)
         # The items of each marked student: by each of their functions, and by all together.
         self._items_by_function: dict[str, dict[str, set[str]]] = defaultdict(dict)
         self._items_by_work: dict[tuple[str, ...], dict[str, tuple[str, ...]]] = defaultdict(dict)
@@ -50,9 +54,9 @@ class EarlierMarks:
                     remark = EarlierComment(value.text, "".join(value.items[:1]))
                     function, line = (*value.shapes, "", "")[:2]
                     self._uses[remark] += 1
-                    self._by_function[function].append((value.token, remark))
-                    self._by_shape[line].append(remark)
-                    self._by_code[unspaced(value.code)].append(remark)
+                    self._by_function[function][value.token, remark] += 1
+                    self._by_shape[line][remark] += 1
+                    self._by_code[unspaced(value.code)][remark] += 1
 
     @property
     def remarks(self) -> list[tuple[EarlierComment, int]]:
@@ -60,20 +64,22 @@ class EarlierMarks:
         return self._uses.most_common(MAX_REMARKS)
 
     def at_line(self, file: SourceFile, line: int) -> list[EarlierComment]:
-        """What was said of a line that reads the same, however short it is."""
-        code = unspaced(file.lines[line - 1])
-        return list(dict.fromkeys(self._by_code.get(code, ()))) if code else []
+        """What was said most often of a line that reads the same, however short it is."""
+        said = _commonest(self._by_code, unspaced(file.lines[line - 1]), MAX_SAID_AT_A_LINE)
+        return [remark for remark, _ in said]
 
     def offers(self, file: SourceFile) -> list[Offer]:
+        """All comments on identical functions, and the commonest on lines that are alike."""
         found: dict[tuple[int, EarlierComment], str] = {}
         for function in file.functions:
             for token, remark in self._by_function.get(function.shape, ()):
                 line = function.tokens[min(token, len(function.tokens) - 1)].line
                 found.setdefault((line, remark), function.definition.name)
+        at_lines: Counter[tuple[int, EarlierComment]] = Counter()
         for line in range(1, len(file.lines) + 1) if self._uses else ():
-            if shape := file.line_shape(line):
-                for remark in self._by_shape.get(shape, ()):
-                    found.setdefault((line, remark), "")
+            said = _commonest(self._by_shape, file.line_shape(line), MAX_OFFERS_AT_A_LINE)
+            at_lines.update({(line, r): uses for r, uses in said if (line, r) not in found})
+        found |= {offer: "" for offer, _ in at_lines.most_common(MAX_LINE_OFFERS)}
         return [Offer(file.name, line, remark, twin) for (line, remark), twin in found.items()]
 
     def items_of_twin(self, student: str, files: Sequence[SourceFile]) -> tuple[str, ...] | None:
@@ -93,6 +99,12 @@ class EarlierMarks:
                 for item in set.intersection(*others):
                     hints.setdefault(item, function.definition.name)
         return hints
+
+
+def _commonest(
+    index: Mapping[str, Counter[EarlierComment]], key: str, most: int
+) -> list[tuple[EarlierComment, int]]:
+    return index[key].most_common(most) if key and key in index else []
 
 
 def work_shapes(files: Sequence[SourceFile]) -> tuple[str, ...]:

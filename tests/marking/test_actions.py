@@ -120,6 +120,19 @@ def test_a_comment_is_offered_where_the_same_line_appears(marker):
     assert marker.view["files"][0]["said_before"]["7"] == ["Not needed."]
 
 
+def test_only_the_commonest_comments_on_a_line_are_offered(marker, monkeypatch):
+    marker.open(TWO)
+    for text in "abcde":
+        marker.do("line", line=4, text=text)
+    marker.open(ONE)
+    marker.do("line", line=5, text="e")
+    marker.do("line", line=5, text="f")
+    assert marker.notes("offer") == [(5, "a"), (5, "b")]
+    monkeypatch.setattr("grader.marking.offers.MAX_LINE_OFFERS", 1)
+    marker.open(ONE)
+    assert marker.notes("offer") == [(5, "a")]
+
+
 def test_a_group_is_marked_at_once_and_still_waits_to_be_read(marker, site):
     [group] = marker.open(THREE)["groups"]
     for_all = {"group": group["key"]}
