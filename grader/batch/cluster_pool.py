@@ -4,6 +4,8 @@ Each worker is sent the examiner once, and gets submissions only after it has sh
 as this machine does. Tasks are pinned to such workers, and `run_tasks` does the retrying.
 """
 
+import logging
+import os
 import queue
 import time
 from collections.abc import Callable
@@ -141,6 +143,9 @@ def _connect(address: str) -> Any:
             "--scheduler needs Dask. Install grader with its `dask` extra, "
             "or run: pip install distributed"
         ) from error
+    if not os.environ.get("GRADER_DEBUG"):
+        # Dask and its event loop log tracebacks, until the very exit, of faults that we report.
+        logging.disable()
     connect: Callable[..., Any] = Client
     try:
         # Asked first: a Client that fails on its address hangs as it is discarded.
