@@ -16,6 +16,7 @@ from pathlib import Path
 
 from grader.basics.storage import digest
 from grader.errors import SandboxError
+from grader.languages.author_session import AuthorSession
 from grader.languages.c.build.commands import OUT
 from grader.languages.c.build.identity import family_named
 from grader.languages.c.build.prebuilt import Prebuilt
@@ -103,6 +104,12 @@ def _without_forced(flags: Sequence[str]) -> list[str]:
     return [flag for before, flag in pairs if "-include" not in (before, flag)]
 
 
+def precompiled_key(session: AuthorSession, making: Command) -> str:
+    """Equal for two commands that make the same precompiled header."""
+    files = (part for item in sorted(making.files.items()) for part in item)
+    return digest(session.fingerprint, *making.argv, *files)
+
+
 def write_precompiled(made: Execution, header: Path) -> None:
     """Puts what g++ made where `-include header` finds it."""
     if not made.succeeded or made.stderr or OUT not in made.files:
@@ -168,7 +175,6 @@ class Precompiler:
         def fill(folder: Path) -> None:
             write_precompiled(session.run(making), folder / _NAME)
 
-        files = (part for item in sorted(making.files.items()) for part in item)
-        key = digest(session.fingerprint, *making.argv, *files)
+        key = precompiled_key(session, making)
         sandbox, folder = session.sandbox.with_supply(Supply(key, fill, disposable=True))
         return PrecompiledHeader(preamble, sandbox, f"{folder}/{_NAME}", plain.argv[:-3])

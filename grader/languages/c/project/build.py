@@ -90,14 +90,14 @@ class ProjectBuild:
         extra = self._extra_flags(unit, sanitized, as_test)
         return self._memo.get((unit, extra), lambda: self._compile_or_recall(unit, extra))
 
-    def framework_header(self, unit: Unit, *, sanitized: bool) -> dict[tuple[str, ...], Command]:
+    def precompiling(self, unit: Unit, *, sanitized: bool) -> dict[tuple[str, ...], Command]:
         """The words that would compile these tests, and the command that precompiles for them."""
         header = None if self._is_as_the_models(unit) else self._framework_header(unit)
         if header is None:
             return {}
         extra = self._extra_flags(unit, sanitized, as_test=True)
         argv, files = self.compiling(header, *extra, "-w"), self.tree.read_by(header)
-        words = (*_lenient(self.compiling(unit, *extra)), "-include", header.source)
+        words = self._compiling_after(header, unit, extra)
         return {words: Command(argv, SHARED_LIMITS, files, collect=(OUT,))}
 
     def compiling(self, unit: Unit, *extra: str) -> tuple[str, ...]:
@@ -207,19 +207,22 @@ class ProjectBuild:
         argv, files = self.compiling(unit, *extra), self._files_of(unit)
         return self.shared.recall(argv, files, work, lambda made: made.product is not None)
 
+    def _compiling_after(self, header: Unit, unit: Unit, extra: tuple[str, ...]) -> tuple[str, ...]:
+        """The shortcut knows the command by these very words."""
+        return (*_lenient(self.compiling(unit, *extra)), "-include", header.source)
+
     def _compile(self, unit: Unit, extra: tuple[str, ...], make: Run) -> StepResult:
         argv, files = self.compiling(unit, *extra), self._files_of(unit)
-        lenient = _lenient(argv)
         if header := self._framework_header(unit):
             with_header = {**files, header.source: self.tree.files[header.source]}
-            step = self._step((*lenient, "-include", header.source), with_header, make)
+            step = self._step(self._compiling_after(header, unit, extra), with_header, make)
             said = step.execution.stderr if step.execution else b""
             # The framework's macros may have got in the way of the student's header.
             places = re.findall(rb"^([^\s:]+):\d+:\d+: error", said, re.MULTILINE)
             in_header = any(self.listing.own_name(each.decode(errors="replace")) for each in places)
             if not in_header and (step.product is None or not said):
                 return step
-        step = self._step(lenient, files, make)
+        step = self._step(_lenient(argv), files, make)
         assert step.execution is not None
         if step.product is None or "-Werror" not in argv or b"warning" not in step.execution.stderr:
             return step

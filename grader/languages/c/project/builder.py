@@ -79,7 +79,7 @@ class ProjectRunnable:
     @once
     def result(self) -> BuildResult:
         build = self._build
-        if absent := [name for name in self._wanted if name not in build.plan.programs]:
+        if absent := self._absent:
             made = f", only {listed(build.plan.programs)}" if build.plan.programs else ""
             said = f"The build does not make {listed(absent)}{made}."
             if are_plain_sources(self.listing.sources):
@@ -109,7 +109,7 @@ class ProjectRunnable:
         return replace(result, built=True, diagnostics=warnings)
 
     def preparations(self, cases: Sequence[CaseSpec]) -> list[Preparation]:
-        if any(name not in self._build.plan.programs for name in self._wanted):
+        if self._absent:
             return []
         compiled = self._build.compiled
         # `result` begins with the first, so these begin with the last.
@@ -122,11 +122,11 @@ class ProjectRunnable:
 
     def framework_headers(self) -> Headers:
         """Those that would quicken this build. Nothing of the submission's is compiled."""
-        if not self._tests or any(name not in self._build.plan.programs for name in self._wanted):
+        if not self._tests or self._absent:
             return {}
         modes = (False, True) if self._tests.has_sanitizers else (False,)
         tests = [unit for unit, as_test in self._units if as_test]
-        found = (self._build.framework_header(u, sanitized=mode) for mode in modes for u in tests)
+        found = (self._build.precompiling(u, sanitized=mode) for mode in modes for u in tests)
         return {words: making for each in found for words, making in each.items()}
 
     def code_digest(self) -> str | None:
@@ -186,6 +186,11 @@ class ProjectRunnable:
     def _wanted(self) -> list[str]:
         suite = self._spec.suite
         return [*(suite.files if suite else ()), *filter(None, [self._program])]
+
+    @property
+    def _absent(self) -> list[str]:
+        """The wanted programs that the build does not make."""
+        return [name for name in self._wanted if name not in self._build.plan.programs]
 
     @property
     def _units(self) -> list[tuple[Unit, bool]]:

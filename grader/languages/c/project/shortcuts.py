@@ -13,7 +13,7 @@ from grader.assignment.case_spec import CaseSpec
 from grader.basics.storage import digest
 from grader.errors import SandboxError
 from grader.languages.author_session import AuthorSession
-from grader.languages.c.build.precompiled import write_precompiled
+from grader.languages.c.build.precompiled import precompiled_key, write_precompiled
 from grader.languages.c.project.shared import Memo
 from grader.languages.shortcuts import Preamble, Route
 from grader.records.submission import Submission
@@ -51,10 +51,12 @@ class ProjectShortcuts:
 
     def _install(self, headers: Headers) -> Route:
         """Whatever cannot be made or installed only costs time."""
-        names = {words: self._name_of(making) for words, making in headers.items()}
-        chosen = dict(
-            list({names[w]: making for w, making in headers.items()}.items())[:MAX_HEADERS]
-        )
+        names: dict[tuple[str, ...], str] = {}
+        chosen: dict[str, Command] = {}
+        for words, making in headers.items():
+            name = f"{precompiled_key(self._session, making)}.hpp"
+            if name in chosen or len(chosen) < MAX_HEADERS:
+                names[words], chosen[name] = name, making
         if not chosen:
             return self._plain
 
@@ -67,12 +69,8 @@ class ProjectShortcuts:
             sandbox, folder = self._session.sandbox.with_supply(supply)
         except SandboxError:
             return self._plain
-        paths = {words: f"{folder}/{name}" for words, name in names.items() if name in chosen}
+        paths = {words: f"{folder}/{name}" for words, name in names.items()}
         return Route(sandbox, lambda run: partial(_run_with, paths, run))
-
-    def _name_of(self, making: Command) -> str:
-        files = (part for item in sorted(making.files.items()) for part in item)
-        return f"{digest(self._session.fingerprint, *making.argv, *files)}.hpp"
 
 
 def _run_with(paths: Mapping[tuple[str, ...], str], run: Run, command: Command) -> Execution:
