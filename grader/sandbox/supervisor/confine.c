@@ -21,7 +21,9 @@ static const struct user_range *users;
 /* A command's user is its own while its warden holds a socket of that name. The kernel frees the
  * name however the warden ends, and all runs of the harness on this machine see it. */
 uid_t claim_user(void) {
-    int claim = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    static int claim = -1;
+    close_once(&claim);
+    claim = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     uint64_t start = now();
     for (uid_t attempt = 0; claim >= 0 && attempt < users->count; attempt++) {
         uid_t user = users->first + (uid_t)((start + attempt) % users->count);

@@ -159,7 +159,6 @@ bool launch(struct job *job) {
     fcntl(channel[0], F_SETFD, FD_CLOEXEC);
     fcntl(channel[1], F_SETFD, FD_CLOEXEC);
     report_channel = channel[1];
-    job->signal_requests = -1;
     job->leader = fork_patiently();
     if (job->leader == 0)
         become_command(job, streams);
@@ -167,11 +166,12 @@ bool launch(struct job *job) {
         close(streams[stream]);
     close(channel[1]);
 
+    bool found = true;
     for (struct report report; receive_report(channel[0], &report, &job->signal_requests);) {
         if (report.kind == SETUP_FAILED)
             fail_with(report.message);
-        if (report.kind == NO_PROGRAM)
-            return false;
+        found &= report.kind != NO_PROGRAM;
     }
-    return true;
+    close(channel[0]);
+    return found;
 }

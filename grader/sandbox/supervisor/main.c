@@ -12,13 +12,12 @@ enum { HIGHEST_INHERITED_FD = 255 };
 static struct session this_session;
 static int lifeline[2];
 
-/* The requests that have a warden, and that we may have more to do for. */
-static struct active {
-    struct request request;
-    pid_t warden;
-    int deliveries; /* -1 unless it stands by */
-    struct active *next;
-} *actives;
+/* The commands that have started, and whose input is still to come. */
+static struct standby {
+    uint64_t id;
+    int deliveries;
+    struct standby *next;
+} *standbys;
 
 static void reset_inherited_state(int kept_fd) {
     for (int fd = STDERR_FILENO + 1; fd <= HIGHEST_INHERITED_FD; fd++)
@@ -84,49 +83,31 @@ static void start_warden(const struct session *session, struct request request) 
         run_warden(session, &request, deliveries[0]);
     }
     close_once(&deliveries[0]);
-    if (!request.stands_by && !request.successors.size) {
-        release_request(&request);
-        return;
+    if (request.stands_by) {
+        struct standby *standby = resize(NULL, sizeof *standby);
+        *standby = (struct standby){request.id, deliveries[1], standbys};
+        standbys = standby;
     }
-    struct active *active = resize(NULL, sizeof *active);
-    *active = (struct active){request, warden, deliveries[1], actives};
-    actives = active;
+    release_request(&request);
 }
 
-static void retire_warden(const struct session *session, pid_t warden, bool series_goes_on) {
-    struct active **link = &actives;
-    while (*link && (*link)->warden != warden)
-        link = &(*link)->next;
-    if (!*link)
-        return;
-    struct active ended = **link;
-    free(*link);
-    *link = ended.next;
-    close_once(&ended.deliveries);
-    if (series_goes_on) {
-        advance_series(&ended.request);
-        start_warden(session, ended.request);
-    } else {
-        release_request(&ended.request);
-    }
-}
-
-static void reap_wardens(const struct session *session) {
-    int status;
-    for (pid_t warden; (warden = waitpid(-1, &status, WNOHANG)) > 0;) {
-        bool series_goes_on = WIFEXITED(status) && WEXITSTATUS(status) == SERIES_GOES_ON;
-        if (status != 0 && !series_goes_on)
+static void reap_wardens(void) {
+    for (int status; waitpid(-1, &status, WNOHANG) > 0;)
+        if (status != 0)
             fail_with("the process that watched a command was killed");
-        retire_warden(session, warden, series_goes_on);
-    }
 }
 
 static void deliver(struct request delivery) {
-    for (struct active *active = actives; active; active = active->next)
-        if (active->request.id == delivery.id && active->deliveries >= 0) {
-            forward_delivery(&delivery, active->deliveries);
-            close_once(&active->deliveries);
-        }
+    struct standby **link = &standbys;
+    while (*link && (*link)->id != delivery.id)
+        link = &(*link)->next;
+    struct standby *standby = *link;
+    if (standby) {
+        forward_delivery(&delivery, standby->deliveries);
+        close(standby->deliveries);
+        *link = standby->next;
+        free(standby);
+    }
     release_request(&delivery);
 }
 
@@ -136,7 +117,7 @@ static void serve(const struct session *session) {
         if (poll(events, COUNT_OF(events), -1) < 0)
             continue;
         drain(events[1].fd);
-        reap_wardens(session);
+        reap_wardens();
         if (!events[0].revents)
             continue;
         struct request request;

@@ -1,14 +1,14 @@
 /* The main process of a sandbox session. It runs commands for the harness and says how they ended.
  *
  *     harness --stdin/stdout--> supervisor          reads requests; never runs student code
- *                                 `- warden         one for each command: feeds, measures, ends it
+ *                                 `- warden         feeds, measures and ends one command at a time
  *                                      `- command   confined, with all that it starts
  *
  * A warden adopts its command's orphans, so no process gets away by changing group or session.
  * When stdin closes, because the harness is done or was killed, everything is ended and removed.
  *
- * The commands of a series come in one message and run one after another, each with a warden, a
- * folder and a confinement of its own. Their replies go back together.
+ * The commands of a series come in one message and run one after another under one warden, each
+ * with a folder and a confinement of its own. Their replies go back together.
  */
 #ifndef SUPERVISOR_H
 #define SUPERVISOR_H
@@ -58,9 +58,6 @@ enum ending {
     RUNNING,
 };
 
-/* A warden's exit status when the next command of its series is to run. */
-enum { SERIES_GOES_ON = 3 };
-
 struct session {
     char workspace[PATH_MAX];
     int workspace_fd;
@@ -88,7 +85,7 @@ struct file {
     struct bytes content;
 };
 
-/* The replies that a series holds back. Its wardens share this memory. */
+/* The replies that a series holds back. */
 struct backlog {
     size_t size;
     char data[MEGABYTE];
@@ -120,15 +117,18 @@ struct job {
     char folder[PATH_MAX + 32]; /* where it starts */
     int root_fd, folder_fd;
     int turns_fd;          /* -1 unless its forks take turns */
+    uint32_t *turns;       /* that file, mapped once a turn is served */
     struct disk_use given; /* what the root held at the start */
     uid_t user;
     pid_t leader;
     int pipes[3]; /* our ends of its stdin, stdout and stderr, or -1 once closed */
+    int held_input; /* a spare write end that keeps its stdin from ending, or -1 */
     int signal_requests;
     struct bytes printed[2];
     enum ending ending;
     int wait_status;
-    uint64_t cpu_time, peak_memory;
+    uint64_t cpu_time;
+    uint64_t peak_memory; /* of the series so far: the kernel keeps one figure for all children */
 };
 
 struct process {
@@ -168,10 +168,11 @@ enum message { END_OF_INPUT, COMMAND, DELIVERY };
 /* Of a delivery, only `id` and `frame` are filled in. */
 enum message read_request(struct request *request);
 void advance_series(struct request *request);
+uint64_t next_memory_limit(const struct request *request);
 void release_request(struct request *request);
 void forward_delivery(const struct request *delivery, int fd);
 bool read_delivery(int fd, struct request *request); /* replaces its files and its input */
-void defer_reply(struct backlog *backlog);
+void defer_reply(struct backlog *backlog); /* until it is called with NULL */
 void put_backlog(const struct backlog *backlog);
 void begin_reply(const struct session *session);
 void put_number(uint64_t number);
@@ -192,7 +193,8 @@ void set_environment(const struct job *job);
 /* turns.c */
 void prepare_turns(struct job *job);
 struct turns read_turns(const struct job *job);
-void serve_turn(const struct job *job);
+void serve_turn(struct job *job);
+void release_turns(struct job *job);
 
 /* census.c, and census_linux.c or census_macos.c */
 void adopt_orphans(void);

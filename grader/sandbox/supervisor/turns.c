@@ -26,14 +26,20 @@ struct turns read_turns(const struct job *job) {
     return (struct turns){counters[ISSUED], counters[SERVED]};
 }
 
-void serve_turn(const struct job *job) {
-    static uint32_t *mapped;
+void serve_turn(struct job *job) {
     uint32_t served = read_turns(job).served + 1;
-    if (!mapped)
-        mapped = mmap(NULL, COUNTERS * sizeof served, PROT_READ, MAP_SHARED, job->turns_fd, 0);
-    if (mapped == MAP_FAILED || pwrite(job->turns_fd, &served, sizeof served, sizeof served) < 0)
+    if (!job->turns)
+        job->turns = mmap(NULL, COUNTERS * sizeof served, PROT_READ, MAP_SHARED, job->turns_fd, 0);
+    if (job->turns == MAP_FAILED ||
+        pwrite(job->turns_fd, &served, sizeof served, sizeof served) < 0)
         fail("give a forked process its turn");
-    syscall(SYS_futex, &mapped[SERVED], FUTEX_WAKE_SHARED, INT_MAX);
+    syscall(SYS_futex, &job->turns[SERVED], FUTEX_WAKE_SHARED, INT_MAX);
+}
+
+void release_turns(struct job *job) {
+    if (job->turns)
+        munmap(job->turns, COUNTERS * sizeof *job->turns);
+    close_once(&job->turns_fd);
 }
 
 #else
@@ -44,5 +50,7 @@ struct turns read_turns(const struct job *job) {
     return (struct turns){0};
 }
 
-void serve_turn(const struct job *job) { (void)job; }
+void serve_turn(struct job *job) { (void)job; }
+
+void release_turns(struct job *job) { (void)job; }
 #endif

@@ -1,4 +1,4 @@
-/* The life of one command: its folder, its run, the verdict on its ending, and the reply. */
+/* The life of a command: its folder, its run, the verdict on its ending, and the reply. */
 #include "supervisor.h"
 
 #include <poll.h>
@@ -21,13 +21,17 @@ static bool series_goes_on(const struct job *job, const struct file *files, size
     const struct request *request = job->request;
     if (!request->successors.size || (job->ending != EXITED && job->ending != SIGNALED))
         return false;
+    /* An earlier peak must be too low to bear on the next command's ending. */
+    if (job->peak_memory > next_memory_limit(request) / 2)
+        return false;
     size_t size = REPLY_OVERHEAD_BYTES + job->printed[0].size + job->printed[1].size;
     for (size_t index = 0; index < file_count; index++)
         size += REPLY_OVERHEAD_BYTES + strlen(files[index].name) + files[index].content.size;
     return size <= sizeof request->backlog->data - request->backlog->size;
 }
 
-static _Noreturn void reply(const struct job *job, const struct file *files, size_t file_count) {
+/* Returns whether the series goes on. */
+static bool reply(const struct job *job, const struct file *files, size_t file_count) {
     int status = job->wait_status;
     bool goes_on = series_goes_on(job, files, file_count);
     if (goes_on) {
@@ -49,9 +53,10 @@ static _Noreturn void reply(const struct job *job, const struct file *files, siz
     }
     put_number(goes_on);
     if (goes_on)
-        _exit(SERIES_GOES_ON);
-    end_reply();
-    _exit(0);
+        defer_reply(NULL);
+    else
+        end_reply();
+    return goes_on;
 }
 
 static void reply_with_fault(const char *message) {
@@ -63,6 +68,7 @@ static void reply_with_fault(const char *message) {
     job->printed[0].size = 0;
     job->printed[1] = (struct bytes){(char *)message, strlen(message)};
     reply(job, NULL, 0);
+    _exit(0);
 }
 
 static uint64_t kills_for_memory(void) {
@@ -113,31 +119,57 @@ static bool await_delivery(struct job *job, struct request *request, int deliver
     return true;
 }
 
-void run_warden(const struct session *session, struct request *request, int deliveries) {
-    struct job *job = &this_job;
-    *job = (struct job){.session = session, .request = request, .ending = RUNNING, .turns_fd = -1};
+static void prepare_job(struct job *job, const struct session *session,
+                        const struct request *request) {
+    *job = (struct job){.session = session, .request = request, .ending = RUNNING};
+    job->turns_fd = job->held_input = job->signal_requests = -1;
     job->user = geteuid();
-    on_failure = reply_with_fault;
-    adopt_orphans();
-    int exits = watch_for_exits();
     if (session->protections & OWN_USER)
         job->user = claim_user();
     furnish_folder(job);
+}
 
-    uint64_t earlier_kills = kills_for_memory();
-    if (!launch(job)) {
-        job->ending = NOT_FOUND;
-    } else if ((deliveries < 0 || await_delivery(job, request, deliveries)) && watch(job, exits)) {
-        job->ending = judge_ending(job, earlier_kills);
-    } else {
-        clear_away(job);
-        unlink(session->preload);
-        /* The supervisor may be dead. This works only for the last warden, when all is empty. */
-        rmdir(session->workspace);
-        _exit(0);
-    }
-    struct file *files = NULL;
-    size_t file_count = job->ending == OUTPUT_LIMIT ? 0 : collect_files(job, &files);
+static void release_job(struct job *job, struct file *files, size_t file_count) {
+    int *descriptors[] = {&job->root_fd,  &job->folder_fd,  &job->pipes[0],       &job->pipes[1],
+                          &job->pipes[2], &job->held_input, &job->signal_requests};
+    for (size_t index = 0; index < COUNT_OF(descriptors); index++)
+        close_once(descriptors[index]);
+    release_turns(job);
+    free(job->printed[0].data);
+    free(job->printed[1].data);
+    for (size_t index = 0; index < file_count; index++)
+        free(files[index].content.data);
+    free(files);
+}
+
+static _Noreturn void leave_with_session(struct job *job) {
     clear_away(job);
-    reply(job, files, file_count);
+    unlink(job->session->preload);
+    /* The supervisor may be dead. This works only for the last warden, when all is empty. */
+    rmdir(job->session->workspace);
+    _exit(0);
+}
+
+void run_warden(const struct session *session, struct request *request, int deliveries) {
+    struct job *job = &this_job;
+    *job = (struct job){.session = session, .request = request, .user = geteuid()};
+    on_failure = reply_with_fault;
+    adopt_orphans();
+    int exits = watch_for_exits();
+    uint64_t earlier_kills = kills_for_memory();
+    for (;; advance_series(request)) {
+        prepare_job(job, session, request);
+        if (!launch(job))
+            job->ending = NOT_FOUND;
+        else if ((deliveries < 0 || await_delivery(job, request, deliveries)) && watch(job, exits))
+            job->ending = judge_ending(job, earlier_kills);
+        else
+            leave_with_session(job);
+        struct file *files = NULL;
+        size_t file_count = job->ending == OUTPUT_LIMIT ? 0 : collect_files(job, &files);
+        clear_away(job);
+        if (!reply(job, files, file_count))
+            _exit(0);
+        release_job(job, files, file_count);
+    }
 }

@@ -8,6 +8,9 @@
 enum { SAMPLE_INTERVAL = 10000, SAMPLES_PER_DISK_CHECK = 3, READ_BYTES = 1 << 20 };
 /* A process that never waits must not keep the next from its turn. */
 enum { TURN_SAMPLE_INTERVAL = 1000, MAX_TURN_CPU_TIME = 200000 };
+/* Output is unbuffered, and waking for each character would cost more than the program does.
+ * After a short read, it is left to gather in its pipe for a moment. */
+enum { SHORT_READ_BYTES = 4096, GATHERING_MILLISECONDS = 3 };
 enum { LEAST_RUNAWAY_BYTES = 16 << 20 };
 enum { STREAMS = 3, EXITS = STREAMS, LIFELINE, SIGNAL_REQUESTS, EVENTS };
 
@@ -15,10 +18,12 @@ struct meter {
     struct census latest, previous;
     uint64_t started, sampled, samples;
     uint64_t idle_time, sampled_cpu_time;
+    uint64_t earlier_cpu_time; /* of the commands before it in its series */
     uint64_t grown_to_bytes, cpu_time_at_last_growth;
     uint64_t cpu_time_at_last_turn;
     size_t input_sent;
     bool idle, leader_ended;
+    bool gathering[STREAMS];
 };
 
 static void feed_input(struct job *job, struct meter *meter) {
@@ -55,18 +60,43 @@ static void list_streams(const struct job *job, struct pollfd *events) {
         events[stream] = (struct pollfd){job->pipes[stream], stream ? POLLIN : POLLOUT, 0};
 }
 
+/* Returns the time for which to wait. */
+static int list_due_streams(const struct job *job, const struct meter *meter,
+                            struct pollfd *events, int timeout_ms) {
+    list_streams(job, events);
+    for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
+        if (meter->gathering[stream]) {
+            events[stream].fd = -1;
+            timeout_ms = timeout_ms < GATHERING_MILLISECONDS ? timeout_ms : GATHERING_MILLISECONDS;
+        }
+    return timeout_ms;
+}
+
+static void read_due_streams(struct job *job, struct meter *meter, const struct pollfd *events) {
+    for (int stream = STDOUT_FILENO; stream < STREAMS; stream++) {
+        size_t earlier_size = job->printed[stream - 1].size;
+        if (events[stream].revents)
+            keep_output(job, stream);
+        size_t count = job->printed[stream - 1].size - earlier_size;
+        meter->gathering[stream] = count > 0 && count < SHORT_READ_BYTES;
+    }
+}
+
 static bool waits_for_warden(const struct job *job) {
     struct pollfd events[STREAMS];
     list_streams(job, events);
     return poll(events, STREAMS, 0) > 0;
 }
 
-static void note_cpu_time(struct job *job, uint64_t of_the_living) {
+static uint64_t cpu_time_of_reaped(struct rusage *reaped) {
+    getrusage(RUSAGE_CHILDREN, reaped);
+    return (uint64_t)(reaped->ru_utime.tv_sec + reaped->ru_stime.tv_sec) * SECOND +
+           (uint64_t)(reaped->ru_utime.tv_usec + reaped->ru_stime.tv_usec);
+}
+
+static void note_cpu_time(struct job *job, const struct meter *meter, uint64_t of_the_living) {
     struct rusage reaped;
-    getrusage(RUSAGE_CHILDREN, &reaped);
-    uint64_t total = of_the_living +
-                     (uint64_t)(reaped.ru_utime.tv_sec + reaped.ru_stime.tv_sec) * SECOND +
-                     (uint64_t)(reaped.ru_utime.tv_usec + reaped.ru_stime.tv_usec);
+    uint64_t total = of_the_living + cpu_time_of_reaped(&reaped) - meter->earlier_cpu_time;
     if (total > job->cpu_time)
         job->cpu_time = total;
 #ifdef __APPLE__
@@ -120,7 +150,7 @@ static void sample(struct job *job, struct meter *meter) {
     meter->idle = is_idle(job, meter);
     if (meter->idle)
         meter->idle_time += elapsed < 2 * SAMPLE_INTERVAL ? elapsed : 2 * SAMPLE_INTERVAL;
-    note_cpu_time(job, meter->latest.cpu_time);
+    note_cpu_time(job, meter, meter->latest.cpu_time);
     if (meter->sampled_cpu_time > job->cpu_time)
         job->cpu_time = meter->sampled_cpu_time;
     if (meter->latest.memory_bytes >= meter->grown_to_bytes + MEGABYTE) {
@@ -174,7 +204,7 @@ static void reap(struct job *job, struct meter *meter) {
 }
 
 /* Returns whether any process is running, or has yet to have its turn. */
-static bool pass_turn(const struct job *job, struct meter *meter) {
+static bool pass_turn(struct job *job, struct meter *meter) {
     struct turns turns = read_turns(job);
     if (turns.served >= turns.issued)
         return !meter->idle;
@@ -185,9 +215,11 @@ static bool pass_turn(const struct job *job, struct meter *meter) {
     return true;
 }
 
-static void wind_up(struct job *job) {
+static void wind_up(struct job *job, struct meter *meter) {
     end_descendants();
-    note_cpu_time(job, 0);
+    note_cpu_time(job, meter, 0);
+    free(meter->latest.processes);
+    free(meter->previous.processes);
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
         while (keep_output(job, stream)) {
         }
@@ -196,8 +228,8 @@ static void wind_up(struct job *job) {
 bool watch(struct job *job, int exits) {
     struct meter meter = {.started = now()};
     meter.sampled = meter.started;
-    /* A spare write end, which closes when the warden exits, keeps the input from ending. */
-    if (job->request->hold_input && dup(job->pipes[0]) < 0)
+    meter.earlier_cpu_time = cpu_time_of_reaped(&(struct rusage){0});
+    if (job->request->hold_input && (job->held_input = dup(job->pipes[0])) < 0)
         fail("hold a command's input open");
     struct pollfd events[EVENTS] = {
         [EXITS] = {exits, POLLIN, 0},
@@ -208,8 +240,7 @@ bool watch(struct job *job, int exits) {
         uint64_t interval = read_turns(job).issued ? TURN_SAMPLE_INTERVAL : SAMPLE_INTERVAL;
         uint64_t waited = now() - meter.sampled;
         int timeout_ms = waited < interval ? (int)(interval - waited + 999) / 1000 : 0;
-        list_streams(job, events);
-        if (poll(events, EVENTS, timeout_ms) < 0)
+        if (poll(events, EVENTS, list_due_streams(job, &meter, events, timeout_ms)) < 0)
             continue;
         if (events[LIFELINE].revents)
             return false;
@@ -219,9 +250,7 @@ bool watch(struct job *job, int exits) {
             events[SIGNAL_REQUESTS].fd = -1;
         if (events[STDIN_FILENO].revents)
             feed_input(job, &meter);
-        for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
-            if (events[stream].revents)
-                keep_output(job, stream);
+        read_due_streams(job, &meter, events);
         if (events[EXITS].revents) {
             drain(exits);
             reap(job, &meter);
@@ -235,6 +264,6 @@ bool watch(struct job *job, int exits) {
                 break;
         }
     }
-    wind_up(job);
+    wind_up(job, &meter);
     return true;
 }

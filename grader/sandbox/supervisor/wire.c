@@ -75,15 +75,21 @@ static void take_files_and_input(struct bytes *rest, struct request *request) {
     request->input = take_bytes(rest);
 }
 
+static struct limits take_limits(struct bytes *rest) {
+    struct limits limits;
+    limits.cpu_time = take_number(rest);
+    limits.idle_time = take_number(rest);
+    limits.wall_time = take_number(rest);
+    limits.memory_bytes = take_number(rest);
+    limits.output_bytes = take_number(rest);
+    limits.file_bytes = take_number(rest);
+    limits.processes = take_number(rest);
+    return limits;
+}
+
 static void parse_request(struct bytes rest, struct request *request) {
     request->id = take_number(&rest);
-    request->limits.cpu_time = take_number(&rest);
-    request->limits.idle_time = take_number(&rest);
-    request->limits.wall_time = take_number(&rest);
-    request->limits.memory_bytes = take_number(&rest);
-    request->limits.output_bytes = take_number(&rest);
-    request->limits.file_bytes = take_number(&rest);
-    request->limits.processes = take_number(&rest);
+    request->limits = take_limits(&rest);
     request->argv = take_strings(&rest);
     request->environment = take_strings(&rest);
     request->collect = take_strings(&rest);
@@ -138,6 +144,12 @@ static void free_lists(struct request *request) {
 void advance_series(struct request *request) {
     free_lists(request);
     parse_request(request->successors, request);
+}
+
+uint64_t next_memory_limit(const struct request *request) {
+    struct bytes rest = request->successors;
+    take_number(&rest);
+    return take_limits(&rest).memory_bytes;
 }
 
 void release_request(struct request *request) {
