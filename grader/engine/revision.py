@@ -74,6 +74,16 @@ def edition_of(assignment: Assignment, settings: str) -> Edition:
     return Edition(digest(settings, repr(collected), *of_kind), tuple(keyed), tuple(mistakes))
 
 
+def _checked_functions(edition: Edition) -> set[str]:
+    functions = {case.tag for case in edition.cases if case.kind == "function"}
+    return functions & {case.tag for case in edition.cases if case.kind == "memory"}
+
+
+def _is_clean(case: CaseOutcome) -> bool:
+    """A fault in one function's cases, whoever pays for it, can spare the functions that call it."""
+    return case.verdict is Verdict.PASSED and not case.has_uncharged_fault
+
+
 class Revision:
     """The difference between an earlier edition and the current one."""
 
@@ -112,7 +122,7 @@ class Revision:
 
     def completed(self, kept: Outcome, judged: Outcome) -> Outcome | None:
         """What was carried over, with the edited cases. None if they may have changed it."""
-        if judged.notes != kept.notes or any(c.verdict is not Verdict.PASSED for c in judged.cases):
+        if judged.notes != kept.notes or not all(map(_is_clean, judged.cases)):
             return None
         found: Mapping[str, CaseOutcome] = {c.name: c for c in (*kept.cases, *judged.cases)}
         return replace(kept, cases=tuple(found[case.name] for case in self._current.cases))
@@ -126,13 +136,21 @@ class Revision:
         )
 
     def _stands(self, earlier: Outcome) -> bool:
-        verdicts = {case.name: case.verdict for case in earlier.cases}
+        found = {case.name: case for case in earlier.cases}
         tags = {case.tag for case in self._edited}
-        # Which function pays for a memory error or a leak depends on the other memory cases.
-        has_faults = not {Verdict.MEMORY_ERROR, Verdict.LEAKED}.isdisjoint(verdicts.values())
-        if has_faults and any(case.is_dependent for case in self._edited):
+        has_faults = any(c.verdict in (Verdict.MEMORY_ERROR, Verdict.LEAKED) for c in earlier.cases)
+        if has_faults and self._may_move_a_charge:
             return False
-        return all(verdicts[c.name] is Verdict.PASSED for c in self._earlier.cases if c.tag in tags)
+        return all(_is_clean(found[c.name]) for c in self._earlier.cases if c.tag in tags)
+
+    @property
+    def _may_move_a_charge(self) -> bool:
+        """Who pays for a memory error depends on which functions have memory cases.
+
+        A program's memory cases share runs, which stop at the first fault.
+        """
+        checked = _checked_functions(self._earlier) & _checked_functions(self._current)
+        return any(case.is_dependent and case.tag not in checked for case in self._edited)
 
     def _case(self, case: CaseOutcome) -> CaseOutcome:
         name = self._kept[case.name][1].name

@@ -124,7 +124,12 @@ def _outcome(
     watched = [n for n in repeated if any(n in r.finished or r.faults.get(n) for r in runs)]
     if watched:
         cut_short = any(name in run.cut_short for run in runs for name in passed)
-        return CaseOutcome(case.name, Verdict.PASSED, notes=(_CUT_SHORT,) if cut_short else ())
+        return CaseOutcome(
+            case.name,
+            Verdict.PASSED,
+            notes=(_CUT_SHORT,) if cut_short else (),
+            has_uncharged_fault=any(_faults(runs, repeated)),
+        )
     if len(passed) < len(repeated):
         summary = f"{subject} earns this once it runs to its end in the other cases."
         return CaseOutcome(case.name, Verdict.NOT_REACHED, summary)

@@ -123,6 +123,8 @@ class CaseOutcome:
     failed_at: tuple[int, ...] = ()
     # Whether the calls of a visible case printed something, which was ignored.
     has_debugging_output: bool = False
+    # Whether a memory case passed although a tool found a fault, which another function pays for.
+    has_uncharged_fault: bool = False
 
 
 @dataclass(frozen=True)

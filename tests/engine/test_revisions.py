@@ -187,6 +187,44 @@ def test_a_changed_case_is_repeated_under_the_memory_tools(tmp_path):
     )
 
 
+def with_memory_cases():
+    draft = c_functions()
+    draft.cases = [
+        case("twice typed", function="twice", calls=[4]),
+        case("total typed", function="total", calls=["1 2 3 4"]),
+        case("twice_total typed", function="twice_total", calls=["1 2"]),
+        *(case(f"{f} memory", function=f, memory=True) for f in ("twice", "total", "twice_total")),
+    ]
+    return draft
+
+
+@pytest.mark.slow
+@needs("valgrind")
+def test_a_memory_error_in_another_function_is_not_looked_for_again(tmp_path):
+    draft, text = with_memory_cases(), source(total=OVERRUN)
+    before = Edited(tmp_path, draft)
+    draft.cases[0]["calls"] = [5]
+    after = Edited(tmp_path, draft)
+    assert verdicts(after.regrade(before, text))["total memory"] == "memory_error"
+    assert sorted(after.programs) == ["./host", "./host", "valgrind"]
+
+
+@pytest.mark.slow
+@needs("valgrind")
+def test_a_fault_that_a_callee_paid_for_follows_an_edit(tmp_path):
+    twice = "int twice(int n) { int *a = malloc(8); a[n / 2] = n; free(a); return 2 * n; }"
+    total = "int total(const int *v, int n) { return n ? twice(*v) / 2 + total(v + 1, n - 1) : 0; }"
+    draft, text = with_memory_cases(), source(twice=twice, total=total)
+    before = Edited(tmp_path, draft)
+    earlier = before.grade(text)
+    assert [c.name for c in earlier.cases if c.has_uncharged_fault] == ["total memory"]
+    draft.cases[1]["calls"] = ["1 2"]
+    after = Edited(tmp_path, draft)
+    assert not any(c.has_uncharged_fault for c in after.regrade(before, text, earlier).cases)
+    # It was graded in full, so the sanitizers stopped in `twice` and were started again.
+    assert after.programs.count("./host") == 3
+
+
 def test_borrowed_runs_follow_the_name_of_their_lender(tmp_path):
     draft = kinds.programs()
     before, text = Edited(tmp_path, draft), draft.works["wrong on 5"]
