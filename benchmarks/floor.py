@@ -90,12 +90,17 @@ def write_script(steps: Sequence[Step], folder: Path) -> Path:
         checks += [f"-f {shlex.quote(name)}" for name in step.execution.files]
         lines += [
             f"cd {shlex.quote(str(place))}",
-            f"{''.join(variables)}{shlex.join(command.argv)} {streams}",
+            f"{''.join(variables)}{shlex.join(map(_plainly, command.argv))} {streams}",
             " && ".join(f"[ {check} ]" for check in checks) + " || exit 1",
         ]
     script = folder / "floor.sh"
     script.write_text("\n".join(lines) + "\n")
     return script
+
+
+def _plainly(word: str) -> str:
+    """A plain build asks for all debugging information."""
+    return "-g" if word == "-g1" else word
 
 
 def mean_seconds(scripts: Sequence[Path]) -> float:

@@ -16,9 +16,11 @@ from grader.sandbox.protocol import Command, Limits
 OUT = "out"
 _INCLUDE_FOLDER = "_include"
 _PLAIN_QUOTES = {"LC_ALL": "C"}
-# DWARF 4, because valgrind before 3.20 cannot read what clang 14 writes by default. The rest
-# takes away what differs between distributions' compilers.
-_ALWAYS = ("-g", "-gdwarf-4", "-fPIC", "-fno-omit-frame-pointer", "-fno-stack-protector")
+# Line tables alone, since no tool is asked about types. DWARF 4, because valgrind before 3.20
+# cannot read what clang 14 writes by default.
+LINE_FLAGS = ("-gdwarf-4", "-g1", "-fno-omit-frame-pointer")
+# The rest takes away what differs between distributions' compilers.
+_ALWAYS = (*LINE_FLAGS, "-fPIC", "-fno-stack-protector")
 # A section for each function and variable makes the relocations a call graph.
 GRAPH_FLAGS = ("-ffunction-sections", "-fdata-sections")
 # Lazy, so that an undefined function fails only its callers; symbolic, so that a helper named as

@@ -9,7 +9,7 @@ from functools import partial
 from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
 from grader.basics.lazy import once
 from grader.basics.storage import digest
-from grader.languages.c.build.commands import OUT
+from grader.languages.c.build.commands import LINE_FLAGS, OUT
 from grader.languages.c.build.toolchain import SANITIZER_FLAGS
 from grader.languages.c.listing import CListing
 from grader.languages.c.project.framework_parts import header_of, main_of, without_main
@@ -19,8 +19,6 @@ from grader.languages.c.project.source_tree import SourceTree
 from grader.languages.c.select.outline import defines_main
 from grader.sandbox.protocol import Command, Execution, Limits, Run
 
-# Line tables alone, in a form that every binutils reads.
-_LINES = ("-gdwarf-4", "-g1", "-fno-omit-frame-pointer")
 # The adapters catch crashes, and an old Catch2's own handler does not compile with today's glibc.
 _NO_HANDLERS = ("-DCATCH_CONFIG_NO_POSIX_SIGNALS=", "-DDOCTEST_CONFIG_NO_POSIX_SIGNALS=")
 _WITHOUT_MAIN = (
@@ -189,7 +187,7 @@ class ProjectBuild:
 
     def _extra_flags(self, unit: Unit, sanitized: bool, as_test: bool) -> tuple[str, ...]:
         hides_main = as_test and unit.source in self.spare_mains
-        extra = (*_LINES, *(_WITHOUT_MAIN if hides_main else ()))
+        extra = (*LINE_FLAGS, *(_WITHOUT_MAIN if hides_main else ()))
         # Tests are slow to compile, and need the sanitizers only for code in a student's header.
         if sanitized and (unit.source in self._submitted or self._has_code_in_header(unit)):
             extra += (*_SANITIZING, *([_LIGHTER_FOR_CPP] if unit.language == "cpp" else ()), "-w")
