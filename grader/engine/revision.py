@@ -80,7 +80,7 @@ def _checked_functions(edition: Edition) -> set[str]:
 
 
 def _is_clean(case: CaseOutcome) -> bool:
-    """A fault in one function's cases, whoever pays for it, can spare the functions that call it."""
+    """A fault in one function's cases, whoever pays for it, can spare that function's callers."""
     return case.verdict is Verdict.PASSED and not case.has_uncharged_fault
 
 

@@ -26,21 +26,18 @@ class SessionOpener:
         self._sandbox = sandbox
         offered = shortcuts and isinstance(builder, OffersShortcuts) and builder.shortcuts
         self._shortcuts = offered or None
-        self._preambles: Sequence[Preamble] = ()
 
     def common_preambles(self, submissions: Sequence[Submission]) -> tuple[Preamble, ...]:
         return self._shortcuts.common_preambles(submissions) if self._shortcuts else ()
 
     def prepare(self, preambles: Sequence[Preamble]) -> None:
         """Later submissions that start with one of these build sooner."""
-        self._preambles = preambles
-        for preamble in preambles:
-            assert self._shortcuts
-            self._shortcuts.prepare(preamble)
+        if self._shortcuts:
+            self._shortcuts.prepare(preambles)
 
     @contextmanager
     def open(self, submission: Submission | None = None) -> Iterator[OpenSession]:
-        route = self._shortcuts and self._shortcuts.route(submission, self._preambles)
+        route = self._shortcuts and self._shortcuts.route(submission)
         with ExitStack() as stack:
             sandbox = route.sandbox if route else self._sandbox
             try:
@@ -54,7 +51,7 @@ class SessionOpener:
 
     def adopt(self, session: Session) -> OpenSession:
         """For a session of the same sandbox that is open already, and has served no submission."""
-        route = self._shortcuts and self._shortcuts.route(None, ())
+        route = self._shortcuts and self._shortcuts.route(None)
         return OpenSession(session, route.quicken(session.run) if route else session.run)
 
     def slow_starters(self, cases: Sequence[CaseSpec]) -> list[Command]:

@@ -8,8 +8,16 @@ from grader.assignment.case_spec import CaseSpec
 from grader.records.submission import Submission
 from grader.sandbox.protocol import Command, Run, Sandbox
 
-# What some of a class's sources start with, such as a list of standard headers.
-Preamble = tuple[str, ...]
+
+@dataclass(frozen=True, order=True)
+class Preamble:
+    """The headers that some of a class's sources start with, and how those are compiled."""
+
+    flags: tuple[str, ...]
+    headers: tuple[str, ...]
+
+    def begins(self, other: "Preamble") -> bool:
+        return self.flags == other.flags and other.headers[: len(self.headers)] == self.headers
 
 
 @dataclass(frozen=True)
@@ -28,10 +36,10 @@ class Shortcuts(Protocol):
     def common_preambles(self, submissions: Sequence[Submission]) -> tuple[Preamble, ...]:
         """Those that are worth preparing for this class."""
 
-    def prepare(self, preamble: Preamble) -> None:
-        """Does now what the first submission with this preamble would wait for."""
+    def prepare(self, preambles: Sequence[Preamble]) -> None:
+        """Later submissions that start with one of these build sooner."""
 
-    def route(self, submission: Submission | None, preambles: Sequence[Preamble]) -> Route: ...
+    def route(self, submission: Submission | None) -> Route: ...
 
 
 @runtime_checkable

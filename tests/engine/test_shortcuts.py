@@ -13,8 +13,9 @@ from grader.assignment import cache, loader
 from grader.assignment.loader import load_assignment
 from grader.engine.grader import Grader
 from grader.errors import AssignmentError
-from grader.languages.c.build.precompiled import choose_preambles, leading_includes
+from grader.languages.c.build.preambles import choose_preambles, leading_includes
 from grader.languages.registry import select_submission
+from grader.languages.shortcuts import Preamble
 from grader.sandbox import supplies
 from grader.sandbox.protocol import MAX_DISPOSABLE_SUPPLIES, Supply
 from grader.sandbox.session import SupervisedSession
@@ -63,21 +64,53 @@ def commands(monkeypatch):
         ("// hidden \\\n#include <map>\n", ()),
         ("/* #include <map>\n*/", ()),
         ("#include <map> #include <set>\n", ()),
+        ("#include <map>\n#include <given.h>\n#include <set>\n", ("map", "given.h", "set")),
     ],
 )
 def test_only_the_includes_that_come_first_count(text, headers):
-    assert leading_includes(text) == headers
+    found = leading_includes("a.cpp", {"a.cpp": text.encode()}, provided=["given.h"])
+    assert tuple(name[1:-1] for name in found) == headers
+
+
+@pytest.mark.parametrize(
+    ("path", "opening", "flags", "is_read"),
+    [
+        ("src/own.h", "#pragma once\n", "", True),
+        ("src/own.h", "#ifndef OWN_H // x\n\n#define OWN_H\n", "", True),
+        ("inc/own.h", "", "-I inc", True),
+        ("inc/own.h", "", "-Iinc", True),
+        ("inc/own.h", "", "", False),
+        ("src/own.h", "#ifndef OWN_H\n#define OTHER_H\n", "", False),
+        ("src/own.h", "#ifndef _GLIBCXX_SET_H\n#define _GLIBCXX_SET_H\n", "", False),
+        ("src/own.h", "#ifndef OWN_H\n#define OWN_H\n", "-DOWN_H", False),
+        ("src/own.h", "#ifndef TAKEN_H\n#define TAKEN_H\n", "", False),
+        ("src/own.h", '#include "own.h"\n', "", False),
+    ],
+)
+def test_a_header_of_the_units_own_is_looked_into(path, opening, flags, is_read):
+    files = {
+        "src/a.cpp": b'#include <map>\n#include "own.h"\n#include <list>\n',
+        path: f"{opening}#include <set>\nint x;\n".encode(),
+        "forced.h": b"#define TAKEN_H\n",
+    }
+    found = leading_includes("src/a.cpp", files, flags.split())
+    assert found == (("<map>", "<set>") if is_read else ("<map>",))
 
 
 @given(st.lists(st.sampled_from(["#include <map>\n", "/*", "*/", "//", "\\", "\n", " ", "x"])))
 def test_what_follows_other_code_never_counts(pieces):
-    assert "set" not in leading_includes("".join(pieces) + "\n*/ int x;\n#include <set>\n")
+    text = "".join(pieces) + "\n*/ int x;\n#include <set>\n"
+    assert "<set>" not in leading_includes("a.cpp", {"a.cpp": text.encode()})
 
 
 def test_only_what_many_files_share_is_precompiled():
-    common = [("iostream", "string")] * 4 + [("iostream", "map")] * 4
-    assert choose_preambles([*common, ("vector",), ()]) == (("iostream",),)
-    assert choose_preambles(common[:3]) == choose_preambles([("stdio.h", "cstdlib")] * 99) == ()
+    def start(*names, flags=()):
+        return Preamble(flags, tuple(f"<{name}>" for name in names))
+
+    common = [start("iostream", "string")] * 4 + [start("iostream", "map")] * 4
+    assert choose_preambles([*common, start("vector"), start()]) == (start("iostream"),)
+    assert choose_preambles([*common[:4], *[start("iostream", flags=("-O2",))] * 4]) == ()
+    assert choose_preambles([start("stdio.h", "cstdlib")] * 99) == ()
 
 
 @pytest.mark.slow
@@ -86,17 +119,26 @@ def test_a_precompiled_header_changes_no_outcome(tmp_path, commands):
     (tmp_path / "assignment.yaml").write_text(GREETER)
     assignment = load_assignment(tmp_path)
     quick, plain = (Grader(assignment, host_sandbox(), shortcuts=on) for on in (True, False))
-    quick.sessions.prepare([("iostream",)])
-    texts = {
-        "#include <iostream>\n" + ECHO % "int unused;": (True, [True]),
-        "#include <iostream>\n#include <array>\n" + ECHO % "std::array<int, 1>{};": (True, [True]),
-        "#include <cstdio>\n" + ECHO % "": (False, []),
-    }
-    for text, (builds, uses) in texts.items():
-        work = select_submission(assignment, {"main.cpp": text.encode()})
+
+    def submitted(includes, statement="", **headers):
+        files = {f"{name}.h": text.encode() for name, text in headers.items()}
+        main = "".join(f"#include {name}\n" for name in includes.split()) + ECHO % statement
+        return select_submission(assignment, {"main.cpp": main.encode(), **files})
+
+    usual = [submitted("<iostream>"), submitted('"stdafx.h"')] * 8
+    quick.sessions.prepare(quick.sessions.common_preambles(usual))
+    for work, builds, uses in (
+        (submitted("<iostream>", "int unused;"), True, [True]),
+        (submitted("<iostream> <array>", "std::array<int, 1>{};"), True, [True]),
+        (submitted("<cstdio>"), False, []),
+        (submitted('"own.h"', own="#pragma once\n#include <iostream>\n"), True, [True]),
+        (submitted('"stdafx.h"'), True, [True]),
+        (submitted('"stdafx.h"', stdafx="int own;\n"), False, []),
+    ):
         commands.clear()
         outcome = quick.examine(work, overlap=False)
-        assert [ok for argv, ok in commands if "preamble.h" in " ".join(argv)] == uses
+        precompiled = (ok for argv, ok in commands if argv[-4:-3] and "/disposable/" in argv[-4])
+        assert list(precompiled) == uses
         assert outcome.built == builds
         assert replace(outcome, seconds=0) == replace(plain.examine(work), seconds=0)
 

@@ -72,3 +72,27 @@ def test_the_precompiled_framework_changes_no_outcome(
         assert len(compiled) == 1 or not passes
         assert sum(map(len, compiled[0].files.values())) < 10 << 20
         assert replace(outcome, seconds=0) == replace(plain.examine(work), seconds=0)
+
+
+@pytest.mark.slow
+@needs("g++", "make")
+def test_a_class_shares_the_standard_headers_of_its_units(tmp_path, monkeypatch):
+    sandbox, (files, name) = sandbox_or_skip("bubblewrap"), course_of("googletest")
+    folder, _ = imported(tmp_path, files, {name: SOLUTION, "work.h": HEADER}, sandbox)
+    quick, plain = (Grader(load_assignment(folder), sandbox, shortcuts=on) for on in (True, False))
+    sources = {name: b"#include <vector>\n" + SOLUTION.encode(), "work.h": HEADER.encode()}
+    work = select_submission(quick.assignment, sources)
+    quick.sessions.prepare(quick.sessions.common_preambles([work] * 8))
+    compiled, real = [], SupervisedSession.run
+
+    def run(session, command):
+        if command.argv[-3:-2] and command.argv[-3].endswith(name):
+            compiled.append(command.argv[-4])
+        return real(session, command)
+
+    monkeypatch.setattr(SupervisedSession, "run", run)
+    outcome = quick.examine(work)
+    # One header for the plain build, and one for the sanitizers.
+    assert len(compiled) == len({path for path in compiled if path.startswith("/")}) == 2
+    assert all(case.verdict is Verdict.PASSED for case in outcome.cases)
+    assert replace(outcome, seconds=0) == replace(plain.examine(work), seconds=0)

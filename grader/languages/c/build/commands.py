@@ -41,17 +41,17 @@ class BuildCommands:
             output_bytes=8 << 20,
             file_bytes=128 << 20,
         )
-        self._headers = {f"{_INCLUDE_FOLDER}/grader.h": (RUNTIME / "grader.h").read_bytes()}
+        self.headers = {f"{_INCLUDE_FOLDER}/grader.h": (RUNTIME / "grader.h").read_bytes()}
         for folder in spec.build.include_folders:
             for name, content in assignment.files_under(folder).items():
-                self._headers[f"{_INCLUDE_FOLDER}/{name}"] = content
+                self.headers[f"{_INCLUDE_FOLDER}/{name}"] = content
         for name, content in assignment.by_base_name(spec.build.headers).items():
-            self._headers[name] = self._headers[f"{_INCLUDE_FOLDER}/{name}"] = content
+            self.headers[name] = self.headers[f"{_INCLUDE_FOLDER}/{name}"] = content
 
     @property
     def header_names(self) -> set[str]:
         """What the assignment provides, as an `#include` names it."""
-        return {name.removeprefix(f"{_INCLUDE_FOLDER}/") for name in self._headers}
+        return {name.removeprefix(f"{_INCLUDE_FOLDER}/") for name in self.headers}
 
     def compile(
         self, unit: str, sources: Mapping[str, bytes], *extra: str, strict: bool = False
@@ -62,7 +62,7 @@ class BuildCommands:
         if not compiler.is_own:
             flags = [flag for flag in flags if not makes_warnings_errors(flag)]
         argv = (compiler.program, *flags, *_ALWAYS, "-I", _INCLUDE_FOLDER, "-iquote", ".", *extra)
-        return self.command((*argv, unit), {**sources, **self._headers})
+        return self.command((*argv, unit), {**sources, **self.headers})
 
     def graded_flags(self, unit: str) -> tuple[str, ...]:
         """The `extra` of the objects that are graded, as against those for a tool."""

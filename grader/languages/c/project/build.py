@@ -98,6 +98,11 @@ class ProjectBuild:
         words = self._compiling_after(header, unit, extra)
         return {words: Command(argv, SHARED_LIMITS, files, collect=(OUT,))}
 
+    def first_command(self, unit: Unit, *, sanitized: bool, as_test: bool) -> Command:
+        """The words and files with which a unit of the student's is first compiled."""
+        argv = self.compiling(unit, *self._extra_flags(unit, sanitized, as_test))
+        return Command(_lenient(argv), files=self._files_of(unit))
+
     def compiling(self, unit: Unit, *extra: str) -> tuple[str, ...]:
         compiler = self.shared.tools.compiler(unit.language)
         flags = ("-fsigned-char", *unit.flags, *compiler.flags, *_NO_HANDLERS, *extra)

@@ -1,9 +1,10 @@
 """A submission built with the course's own build file, as the rest of grader sees it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.model import Assignment
@@ -13,6 +14,7 @@ from grader.basics.storage import digest
 from grader.basics.text import clip
 from grader.errors import AssignmentError
 from grader.languages.c.build.diagnostics import MAX_OUTPUT_CHARACTERS, diagnostics_of, output_of
+from grader.languages.c.build.precompiled import can_precompile
 from grader.languages.c.build.symbols import read_symbols
 from grader.languages.c.project.build import ProjectBuild, StepResult
 from grader.languages.c.project.plan import Unit
@@ -26,7 +28,9 @@ from grader.languages.protocol import BuildResult, Preparation
 from grader.languages.suites import Suite
 from grader.records.outcome import Finding, Toolchain
 from grader.records.submission import Submission, listed
-from grader.sandbox.protocol import FORKS_IN_TURN, Run, Sandbox
+from grader.sandbox.protocol import FORKS_IN_TURN, Command, Run, Sandbox
+
+T = TypeVar("T")
 
 
 class ProjectBuilder:
@@ -35,7 +39,11 @@ class ProjectBuilder:
     def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
         self._shared = SharedBuilds(assignment, sandbox)
         self.author_session = self._shared.session
-        self.shortcuts = ProjectShortcuts(self.author_session, self._framework_headers)
+        self.shortcuts = ProjectShortcuts(
+            self.author_session,
+            lambda work: self._foresee(ProjectRunnable.framework_headers, work) or {},
+            lambda work: self._foresee(ProjectRunnable.cpp_commands, work) or [],
+        )
 
     @property
     def toolchain(self) -> Toolchain:
@@ -48,17 +56,15 @@ class ProjectBuilder:
     def build(self, submission: Submission, run: Run, make: Run | None = None) -> "ProjectRunnable":
         return ProjectRunnable(ProjectBuild(self._shared, submission.sources, run, make or run))
 
-    def _framework_headers(self, submission: Submission) -> Headers:
+    def _foresee(self, ask: Callable[["ProjectRunnable"], T], submission: Submission) -> T | None:
         """By the course's build file. A student's own is code, which only their sandbox runs."""
         sources = {n: text for n, text in submission.sources.items() if are_plain_sources([n])}
         run = self.author_session.run
         try:
-            return ProjectRunnable(
-                ProjectBuild(self._shared, sources, run, run)
-            ).framework_headers()
+            return ask(ProjectRunnable(ProjectBuild(self._shared, sources, run, run)))
         except AssignmentError:
             # If the real build meets it too, it is reported there.
-            return {}
+            return None
 
 
 class ProjectRunnable:
@@ -128,6 +134,18 @@ class ProjectRunnable:
         tests = [unit for unit, as_test in self._units if as_test]
         found = (self._build.precompiling(u, sanitized=mode) for mode in modes for u in tests)
         return {words: making for each in found for words, making in each.items()}
+
+    def cpp_commands(self) -> list[Command]:
+        """Those that would compile the submission's own C++ units, if g++ does that."""
+        build = self._build
+        sanitizes = bool(self._tests and self._tests.has_sanitizers)
+        return [
+            build.first_command(unit, sanitized=mode, as_test=as_test)
+            for unit, as_test in ([] if self._absent else self._units)
+            if unit.source in self.listing.sources and unit.language == "cpp"
+            if can_precompile(build.shared.tools.compiler("cpp"))
+            for mode in ((False, True) if sanitizes and as_test else (False,))
+        ]
 
     def code_digest(self) -> str | None:
         listings = []

@@ -1,4 +1,4 @@
-"""The shortcut of a course's own build: the test framework's header, precompiled.
+"""The shortcuts of a course's own build: the framework's and the standard headers, precompiled.
 
 Tests that read a student's header are compiled for that student, and most of that time goes on the
 framework. Its compiled form is about 100 MB, so the sandbox holds it and no command carries it.
@@ -13,7 +13,7 @@ from grader.assignment.case_spec import CaseSpec
 from grader.basics.storage import digest
 from grader.errors import SandboxError
 from grader.languages.author_session import AuthorSession
-from grader.languages.c.build.precompiled import precompiled_key, write_precompiled
+from grader.languages.c.build.precompiled import Precompiler, precompiled_key, write_precompiled
 from grader.languages.c.project.shared import Memo
 from grader.languages.shortcuts import Preamble, Route
 from grader.records.submission import Submission
@@ -25,8 +25,14 @@ Headers = Mapping[tuple[str, ...], Command]
 
 
 class ProjectShortcuts:
-    def __init__(self, session: AuthorSession, headers_of: Callable[[Submission], Headers]) -> None:
+    def __init__(
+        self,
+        session: AuthorSession,
+        headers_of: Callable[[Submission], Headers],
+        cpp_commands: Callable[[Submission], Sequence[Command]],
+    ) -> None:
         self._session = session
+        self._precompiler = Precompiler(session, cpp_commands, {})
         self._headers_of = headers_of
         self._memo = Memo()
         self._plain = self._latest = Route(session.sandbox, lambda run: run)
@@ -35,19 +41,19 @@ class ProjectShortcuts:
         return []
 
     def common_preambles(self, submissions: Sequence[Submission]) -> tuple[Preamble, ...]:
-        return ()
+        return self._precompiler.common_preambles(submissions)
 
-    def prepare(self, preamble: Preamble) -> None:
-        raise AssertionError("`common_preambles` names none.")
+    def prepare(self, preambles: Sequence[Preamble]) -> None:
+        self._precompiler.prepare(preambles)
 
-    def route(self, submission: Submission | None, preambles: Sequence[Preamble]) -> Route:
+    def route(self, submission: Submission | None) -> Route:
         """Work that is not saved yet will be much like the last."""
         if submission is None:
             return self._latest
         headers = self._headers_of(submission)
         route = self._memo.get(tuple(headers), partial(self._install, headers))
         self._latest = route
-        return route
+        return self._precompiler.added_to(route)
 
     def _install(self, headers: Headers) -> Route:
         """Whatever cannot be made or installed only costs time."""
