@@ -16,6 +16,8 @@ RUN apt-get update \
         catch2 check cmake doctest-dev libcmocka-dev libgmock-dev libgtest-dev pkg-config \
         python3 python3-pytest python3-venv \
     && rm -rf /var/lib/apt/lists/*
+# valgrind needs the C library's symbols, but would spend a third of its start on its line tables.
+RUN find /usr/lib -path '/usr/lib/debug/*.debug' -exec objcopy --strip-debug {} ';'
 
 FROM toolchain AS sandbox
 # An assignment's `build.packages`.

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from grader.errors import SandboxError
+from grader.sandbox.debug_files import light_debug_files
 from grader.sandbox.exposure import exposed_paths, landlock_paths, tool_path
-from grader.sandbox.host import ChildLink, HostSandbox
+from grader.sandbox.host import ChildLink, HostSandbox, files_in_memory
 from grader.sandbox.program import PRIVATE_DISK, stranger_id, supervisor_arguments
 from grader.sandbox.session import Link
 
@@ -38,23 +39,33 @@ class BubblewrapSandbox(HostSandbox):
         self._launcher = launcher
         exposed = exposed_paths(self._search_path)
         self._mounts = _mounts(exposed)
+        self._overlaid = {
+            path: content
+            for path, content in light_debug_files(self._search_path).items()
+            if path == path.resolve() and not set(path.parents).isdisjoint(exposed)
+        }
         self._arguments = supervisor_arguments(
             PRIVATE_DISK, landlock_paths(exposed), confined=True, private_disk=True
         )
 
     def _connect(self) -> Link:
-        surroundings = _surroundings([*self._mounts, *_mounts(self._supplied)])
-        with self._executable() as (start, descriptors):
+        mounts = [*self._mounts, *_mounts(self._supplied)]
+        with (
+            self._executable() as (start, descriptors),
+            files_in_memory(self._overlaid.values()) as overlays,
+        ):
+            for descriptor, path in zip(overlays, self._overlaid, strict=True):
+                mounts += ["--ro-bind-data", str(descriptor), str(path)]
             return ChildLink(
                 [
                     self._launcher,
-                    *surroundings,
+                    *_surroundings(mounts),
                     *start,
                     *self._arguments,
                     *map(str, self._supplied),
                 ],
                 self._search_path,
-                descriptors=descriptors,
+                descriptors=[*descriptors, *overlays],
                 # A user namespace only renames its maker: root would still own root's files.
                 user=stranger_id() if os.geteuid() == 0 else None,
                 protections=PROTECTIONS,

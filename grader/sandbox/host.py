@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -147,13 +147,7 @@ class HostSandbox(SupervisedSandbox):
         program = host_supervisor(compilers)
         if sys.platform == "linux":
             # In memory it can be run by any user, from any mount namespace, and leaves no file.
-            with ExitStack() as stack:
-                descriptors = []
-                for content in (program, host_preload(compilers)):
-                    file = stack.enter_context(os.fdopen(file_in_memory("grader-supervisor"), "wb"))
-                    file.write(content)
-                    file.flush()
-                    descriptors.append(file.fileno())
+            with files_in_memory((program, host_preload(compilers))) as descriptors:
                 yield [f"/proc/self/fd/{number}" for number in descriptors], descriptors
         else:
             path = cache_folder() / "supervisor" / f"{digest(program)}.run"
@@ -198,6 +192,19 @@ class NoSandbox(ChildSandbox):
 
     def __init__(self) -> None:
         super().__init__(tool_path(os.environ.get("PATH", "")), confined=False)
+
+
+@contextmanager
+def files_in_memory(contents: Iterable[bytes]) -> Iterator[list[int]]:
+    """A descriptor for each, at its start."""
+    with ExitStack() as stack:
+        descriptors = []
+        for content in contents:
+            file = stack.enter_context(os.fdopen(file_in_memory("grader-supervisor"), "wb"))
+            file.write(content)
+            file.seek(0)
+            descriptors.append(file.fileno())
+        yield descriptors
 
 
 def file_in_memory(name: str) -> int:
