@@ -1,11 +1,12 @@
 """Whether a program's output is right: as text, by a checker, or through a reader of facts."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import islice
 
 from grader.answers.comparers import difference_at
 from grader.answers.comparison import MAX_SHOWN_CHARACTERS, Comparison, compare_stdout, compare_text
 from grader.answers.matching import first_mismatch
-from grader.answers.readings import RecentReadings
 from grader.answers.results import Results
 from grader.assignment.case_spec import CaseSpec
 from grader.assignment.modules import Modules
@@ -13,6 +14,7 @@ from grader.assignment.run_spec import OUTPUT_VALIDATOR
 from grader.assignment.spec import AssignmentSpec
 from grader.assignment.values.shapes import BadValue
 from grader.authoring import ProgramInput, ProgramOutput, Reading
+from grader.basics.recent import Recent
 from grader.basics.text import clip, printable
 from grader.errors import AssignmentError
 from grader.records.outcome import Shown
@@ -25,9 +27,10 @@ class OutputJudge:
     """Remembers what it has read, so one should not outlive its submission."""
 
     def __init__(
-        self, spec: AssignmentSpec, modules: Modules, recent: RecentReadings | None = None
+        self, spec: AssignmentSpec, modules: Modules, recent: Recent[bytes, Reading] | None = None
     ) -> None:
-        self._recent = recent or RecentReadings()
+        """A class may share `recent`, since a reader sees nothing but the output."""
+        self._recent = recent or Recent()
         self._spec = spec
         self._modules = modules
         self._readings: dict[bytes, Reading] = {}
@@ -37,7 +40,7 @@ class OutputJudge:
         if self._spec.reader is None:
             return None
         if output not in self._readings:
-            self._readings[output] = self._recent.get(output) or self._read_anew(output)
+            self._readings[output] = self._recent.get(output, partial(self._read_anew, output))
         return self._readings[output]
 
     def _read_anew(self, output: bytes) -> Reading:
@@ -45,7 +48,6 @@ class OutputJudge:
             reading = self._modules.function("reader", "read")(output)
         if not isinstance(reading, Reading):
             raise AssignmentError(f"{self._spec.reader}: read must return a Reading")
-        self._recent.add(output, reading)
         return reading
 
     def remember(self, output: bytes, reading: Reading | None) -> None:
@@ -185,7 +187,11 @@ class OutputJudge:
 
 
 def _shown(facts: Mapping[str, str], differing: list[str]) -> tuple[Shown, ...]:
-    return tuple(
-        Shown(printable(label), clip(printable(value), 200), differs=label in differing)
-        for label, value in list(facts.items())[:MAX_FACTS_SHOWN]
-    )
+    shown = islice(facts.items(), MAX_FACTS_SHOWN)
+    return tuple(_shown_fact(label, value, label in differing) for label, value in shown)
+
+
+# A class prints the same few facts over and over.
+@lru_cache(maxsize=4096)
+def _shown_fact(label: str, value: str, differs: bool) -> Shown:
+    return Shown(printable(label), clip(printable(value), 200), differs=differs)

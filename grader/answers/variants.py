@@ -8,6 +8,8 @@ from grader.assignment.modules import Modules
 from grader.assignment.values.shapes import Signature
 from grader.assignment.values.wire import decode_call
 from grader.authoring import OutsideContract, ProgramInput, ProgramOutput
+from grader.basics.recent import Recent
+from grader.languages.programs import key_of
 
 
 class Variants(Protocol):
@@ -22,6 +24,7 @@ class PythonVariants:
     def __init__(self, modules: Modules, signatures: Mapping[str, Signature]) -> None:
         self._modules = modules
         self._signatures = list(signatures.values())
+        self._outputs: Recent[str, ProgramOutput | None] = Recent()
 
     def reply(self, variant: str, row: bytes) -> bytes | None:
         function = self._modules.function("feedback", variant)
@@ -32,6 +35,9 @@ class PythonVariants:
                 return None
 
     def output(self, variant: str, given: ProgramInput) -> ProgramOutput | None:
+        return self._outputs.get(f"{variant} {key_of(given)}", lambda: self._output(variant, given))
+
+    def _output(self, variant: str, given: ProgramInput) -> ProgramOutput | None:
         function = self._modules.function("feedback", variant)
         with self._modules.blamed(f"the variant {variant}"):
             try:

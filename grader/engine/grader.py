@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from grader.answers.comparing import OutputJudge
 from grader.answers.output_validator import program_checkers
-from grader.answers.readings import RecentReadings
 from grader.answers.reference import PythonReference, Reference
 from grader.answers.tables import CaseValues, Prepared
 from grader.answers.variants import PythonVariants, Variants
@@ -18,8 +17,10 @@ from grader.assignment.case_spec import CaseSpec
 from grader.assignment.model import Assignment
 from grader.assignment.modules import Modules
 from grader.assignment.values.shapes import signatures_of
+from grader.authoring import Reading
 from grader.basics.code_digest import judging_code_digest
 from grader.basics.lazy import once
+from grader.basics.recent import Recent
 from grader.basics.storage import digest
 from grader.basics.text import did_you_mean, printable
 from grader.engine.build_cache import BuildPolicy, cached_builds
@@ -88,7 +89,7 @@ class Grader:
         self.assignment = assignment
         self._builds = builds
         self.sessions = SessionOpener(self.builder, self.sandbox, shortcuts=shortcuts)
-        self._readings = RecentReadings()
+        self._readings: Recent[bytes, Reading] = Recent()
         self.locates = locate and spec.policies.locate and os.environ.get("GRADER_LOCATE") != "0"
         self.modules = Modules(
             assignment, program_checkers(assignment, self.builder.author_session)
