@@ -139,6 +139,30 @@ def test_a_series_gives_each_command_a_folder_and_stops_at_a_limit(bench):
     assert (crash.signal_name, flood.ending) == ("SIGSEGV", Ending.OUTPUT_LIMIT)
 
 
+def test_no_command_of_a_series_is_charged_for_an_earlier_one(bench):
+    busy = Command(("sh", "-c", "x=$(seq 3000000)"))
+    slight = Command(("true",))
+    small = Command(("true",), Limits(memory_mb=16))
+    first = bench.session.run(replace(busy, followed_by=(slight, small)))
+    # The series ends before a command whose limit the earlier peak could seem to break.
+    [second] = first.followers
+    assert first.succeeded
+    assert second.succeeded
+    assert second.cpu_seconds < first.cpu_seconds / 2
+
+
+def test_a_series_leaves_its_later_commands_nothing(bench):
+    command = Command(("sh", "-c", "sleep 9 & ls /proc/self/fd"), hold_stdin=True)
+    first = bench.session.run(replace(command, followed_by=(command,) * 40))
+    assert {run.stdout for run in first.followers} == {first.stdout}
+    assert len(first.followers) == 40
+
+
+def test_output_in_crumbs_comes_back_whole(bench):
+    run = bench.shell("for n in $(seq 20000); do echo $n; echo $n >&2; done")
+    assert run.stdout == run.stderr == "".join(f"{n}\n" for n in range(1, 20001)).encode()
+
+
 def test_a_series_ends_early_when_its_replies_are_large(bench):
     command = Command(("head", "-c", "400000", "/dev/zero"))
     first = bench.session.run(replace(command, followed_by=(command,) * 5))

@@ -1,5 +1,6 @@
 """Conformance: what courses' programs, builds and test frameworks count on finding."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from grader.sandbox.protocol import FORKS_IN_TURN, Command, Ending, Limits
 from tests.sandbox.rig import build, new_marker
 from tests.sandboxes import BACK_ENDS, sandbox_or_skip
+from tests.support import needs
 
 FRAMEWORKS = {p.name: p.read_bytes() for p in Path(__file__).with_name("frameworks").iterdir()}
 ROOMY = Limits(cpu_seconds=60, memory_mb=1024)
@@ -36,6 +38,20 @@ def test_forked_processes_take_turns(bench):
     assert {bench.run("./forks", **more).stdout for _ in range(5)} == {b"000111222444333555666777"}
     assert bench.run("./forks", "poll", **more).stdout == b"child parent"
     assert bench.run("./forks", "many", **more).ending is Ending.PROCESS_LIMIT
+    again = bench.run("./forks", followed_by=(Command(("./forks",), **more),), **more)
+    assert [run.stdout for run in again.followers] == [again.stdout]
+
+
+@pytest.mark.slow
+@needs("valgrind")
+@pytest.mark.parametrize("back_end", ["bubblewrap", "docker"])
+def test_valgrind_knows_the_c_librarys_symbols_but_not_its_lines(back_end):
+    source = b'#include <stdio.h>\nint main(void) { int unset; return printf("%d", unset); }\n'
+    script = "gcc -w -g a.c && valgrind -q ./a.out"
+    with sandbox_or_skip(back_end).session() as session:
+        report = session.run(Command(("sh", "-c", script), ROOMY, {"a.c": source})).stderr
+    assert re.search(rb"__vfprintf_internal \(in \S+/libc\.so", report)
+    assert b"main (a.c:2)" in report
 
 
 @pytest.fixture(scope="module")
