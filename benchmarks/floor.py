@@ -83,6 +83,7 @@ def write_script(steps: Sequence[Step], folder: Path) -> Path:
             (place / name).write_bytes(content)
             (place / name).chmod(0o755)
         (folder / f"{number}.in").write_bytes(command.stdin)
+        command = _untuned(command)
         variables = (f"{key}={shlex.quote(value)} " for key, value in command.environment.items())
         streams = f"<../{number}.in >../{number}.out 2>../{number}.err"
         status = step.execution.exit_status
@@ -90,7 +91,7 @@ def write_script(steps: Sequence[Step], folder: Path) -> Path:
         checks += [f"-f {shlex.quote(name)}" for name in step.execution.files]
         lines += [
             f"cd {shlex.quote(str(place))}",
-            f"{''.join(variables)}{shlex.join(map(_plainly, command.argv))} {streams}",
+            f"{''.join(variables)}{shlex.join(command.argv)} {streams}",
             " && ".join(f"[ {check} ]" for check in checks) + " || exit 1",
         ]
     script = folder / "floor.sh"
@@ -98,9 +99,11 @@ def write_script(steps: Sequence[Step], folder: Path) -> Path:
     return script
 
 
-def _plainly(word: str) -> str:
-    """A plain build asks for all debugging information."""
-    return "-g" if word == "-g1" else word
+def _untuned(command: Command) -> Command:
+    """A plain build asks for all debugging information, and leaves the heap as it is."""
+    argv = tuple("-g" if word == "-g1" else word for word in command.argv)
+    environment = {k: v for k, v in command.environment.items() if k != "GLIBC_TUNABLES"}
+    return replace(command, argv=argv, environment=environment)
 
 
 def mean_seconds(scripts: Sequence[Path]) -> float:

@@ -23,6 +23,8 @@ SCALE_FACTOR = 10
 # A bridge submission takes a third of the time of a poker one.
 BRIDGE_FACTOR = 2
 LARGE_CLASS = 3000
+# Before the batch and again after it. A few seconds say little about a machine whose speed drifts.
+FLOOR_ROUNDS = 3
 QUIET_BROWSER = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -73,7 +75,7 @@ class _Class:
         return run
 
     def against_floor(self, measure: str, limit: float) -> tuple[Timed, Row]:
-        scripts = [original.floor_script for original in self.originals]
+        scripts = [original.floor_script for original in self.originals] * FLOOR_ROUNDS
         before = mean_seconds(scripts)
         run = self.grade(to_run=self.size)
         floor = (before + mean_seconds(scripts)) / 2 * self.size / usable_cores()

@@ -15,7 +15,11 @@ from grader.sandbox.protocol import Command, Limits
 
 OUT = "out"
 _INCLUDE_FOLDER = "_include"
-_PLAIN_QUOTES = {"LC_ALL": "C"}
+# Plain quotes in messages, and a heap in large pages, which saves g++ a tenth and ld a fifth.
+BUILD_ENVIRONMENT = {
+    "LC_ALL": "C",
+    "GLIBC_TUNABLES": f"glibc.malloc.hugetlb=1:glibc.malloc.top_pad={16 << 20}",
+}
 # Line tables alone, since no tool is asked about types. DWARF 4, because valgrind before 3.20
 # cannot read what clang 14 writes by default.
 LINE_FLAGS = ("-gdwarf-4", "-g1", "-fno-omit-frame-pointer")
@@ -88,7 +92,7 @@ class BuildCommands:
         return self.command(argv, {**compiling.files, **files})
 
     def command(self, argv: Sequence[str], files: Mapping[str, bytes]) -> Command:
-        return Command((*argv, "-o", OUT), self.limits, files, b"", _PLAIN_QUOTES, (OUT,))
+        return Command((*argv, "-o", OUT), self.limits, files, b"", BUILD_ENVIRONMENT, (OUT,))
 
 
 def module_flags(linker: Compiler, *, fixed_address: bool = False) -> tuple[str, ...]:

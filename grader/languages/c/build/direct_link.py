@@ -1,4 +1,4 @@
-"""Linking sooner: in large pages, and without clang's driver, which is as slow as the linker.
+"""Linking without clang's driver, which takes as long to start as the linker takes to link.
 
 clang says once what it would run, and from then on that is run directly. Whatever fails this way
 is repeated the plain way, so every message is the compiler's own.
@@ -18,8 +18,6 @@ _OBJECT = re.compile(r"_object\d+\.o")
 _PREPROCESSED_UNITS = ("unit.i", "unit.ii")
 _UNIT_OBJECT = "_unit.o"
 _LINKER = re.compile(r"/.*[/-]ld(\.\w+)?")
-# ld walks tables of all the libraries' symbols many times. This saves it a fifth of its time.
-_LARGE_PAGES = {"GLIBC_TUNABLES": f"glibc.malloc.hugetlb=1:glibc.malloc.top_pad={16 << 20}"}
 
 
 class DirectLinker:
@@ -32,8 +30,6 @@ class DirectLinker:
 
     def _run(self, run: Run, command: Command) -> Execution:
         is_link = command.argv[-2:] == ("-o", OUT) and any(map(_OBJECT.fullmatch, command.argv))
-        if is_link:
-            command = replace(command, environment={**command.environment, **_LARGE_PAGES})
         if is_link and family_named(command.argv[0]) == "clang":
             linked = self._link(run, command)
             if linked and linked.succeeded and not linked.stderr and OUT in linked.files:

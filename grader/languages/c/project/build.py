@@ -9,7 +9,7 @@ from functools import partial
 from grader.assignment.suffixes import HEADER_SUFFIXES, UNIT_SUFFIXES
 from grader.basics.lazy import once
 from grader.basics.storage import digest
-from grader.languages.c.build.commands import LINE_FLAGS, OUT
+from grader.languages.c.build.commands import BUILD_ENVIRONMENT, LINE_FLAGS, OUT
 from grader.languages.c.build.toolchain import SANITIZER_FLAGS
 from grader.languages.c.listing import CListing
 from grader.languages.c.project.framework_parts import header_of, main_of, without_main
@@ -31,7 +31,6 @@ _SANITIZING = (*SANITIZER_FLAGS, "-fno-sanitize=vptr")
 # In the library's templates these take a fifth of the compiler's time, and a null pointer that is
 # followed is caught anyway.
 _LIGHTER_FOR_CPP = "-fno-sanitize=alignment,null,pointer-overflow"
-_ENVIRONMENT = {"LC_ALL": "C"}
 _MESSAGE = re.compile(
     rb"(?:fatal )?(?:error|warning): .*|(?:undefined reference to|multiple definition of) `.*?'"
 )
@@ -235,7 +234,8 @@ class ProjectBuild:
     def _step(
         self, argv: tuple[str, ...], files: Mapping[str, bytes], make: Run | None = None
     ) -> StepResult:
-        ran = (make or self._make)(Command(argv, self._limits, files, b"", _ENVIRONMENT, (OUT,)))
+        command = Command(argv, self._limits, files, b"", BUILD_ENVIRONMENT, (OUT,))
+        ran = (make or self._make)(command)
         if ran.succeeded and OUT in ran.files:
             return StepResult(ran.files[OUT], ran)
         self._memo.get("proof", lambda: prove_compiler(self.run, self.shared.tools.any_compiler))

@@ -4,6 +4,7 @@ Tests that read a student's header are compiled for that student, and most of th
 framework. Its compiled form is about 100 MB, so the sandbox holds it and no command carries it.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -20,6 +21,7 @@ from grader.records.submission import Submission
 from grader.sandbox.protocol import Command, Execution, Run, Supply
 
 MAX_HEADERS = 4
+LEAST_ALIKE = 5
 # By the words of a command that ends in `-include HEADER`, the one that precompiles that header.
 Headers = Mapping[tuple[str, ...], Command]
 
@@ -41,7 +43,10 @@ class ProjectShortcuts:
         return []
 
     def common_preambles(self, submissions: Sequence[Submission]) -> tuple[Preamble, ...]:
-        return self._precompiler.common_preambles(submissions)
+        """The build is recorded for each set of file names, which workers do for the rare ones."""
+        counts = Counter(frozenset(each.sources) for each in submissions)
+        usual = [each for each in submissions if counts[frozenset(each.sources)] >= LEAST_ALIKE]
+        return self._precompiler.common_preambles(usual)
 
     def prepare(self, preambles: Sequence[Preamble]) -> None:
         self._precompiler.prepare(preambles)
