@@ -24,7 +24,7 @@ from grader.records.submission import Submission
 from grader.sandbox.choose import choose_sandbox
 from grader.scoring import score
 
-POLL_SECONDS = 0.04
+POLL_SECONDS = 0.015
 # Looking for a save takes at most this share of the time, however large the folder is.
 MAX_POLLING_SHARE = 0.05
 # Until the first tools are under way, which another busy thread would hold up.

@@ -218,17 +218,17 @@ class Grader:
             problem=submission.problem,
             sources=tuple(TextFile(n, printable(text)) for n, text in submission.sources.items()),
             notes=tuple(submission.notes),
-            toolchain=self.toolchain,
             sandbox=self.sandbox.name,
             partial=first_failure or len(cases) < len(self.assignment.spec.cases),
         )
         if submission.problem is not None:
-            return outcome
+            return replace(outcome, toolchain=self.toolchain)
         steps = [lambda: self.prepared, *self.builder.preparations()]
         pool = ThreadPoolExecutor(len(steps) + _OVERLAPPING_STEPS) if overlap else None
         # The sessions are left first, which ends whatever the pool's threads still wait for.
         with pool or nullcontext(), self.builder.author_session.kept_open():
             ahead = [pool.submit(step) for step in steps] if pool else []
+            outcome = replace(outcome, toolchain=self.toolchain)
             with (
                 nullcontext(standby) if standby else self.sessions.open(submission) as opened,
                 self._context(submission, opened.run, pool) as context,

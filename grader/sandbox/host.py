@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -144,12 +145,15 @@ class HostSandbox(SupervisedSandbox):
     def _executable(self) -> Iterator[tuple[list[str], list[int]]]:
         """The start of the supervisor's command, and the descriptors that a child needs for it."""
         compilers = os.pathsep.join([self._search_path, SYSTEM_PATH])
-        program = host_supervisor(compilers)
         if sys.platform == "linux":
+            # On first use both are compiled.
+            with ThreadPoolExecutor(1) as pool:
+                preload, program = pool.submit(host_preload, compilers), host_supervisor(compilers)
             # In memory it can be run by any user, from any mount namespace, and leaves no file.
-            with files_in_memory((program, host_preload(compilers))) as descriptors:
+            with files_in_memory((program, preload.result())) as descriptors:
                 yield [f"/proc/self/fd/{number}" for number in descriptors], descriptors
         else:
+            program = host_supervisor(compilers)
             path = cache_folder() / "supervisor" / f"{digest(program)}.run"
             if not path.exists():
                 write_atomically(path, program, mode=0o700)
