@@ -12,7 +12,7 @@ from benchmarks.timing import GRADER, BenchmarkError, timed
 
 SOLUTION = Path(__file__).with_name("word_index")
 TESTS = 20
-MAX_CHECKS = 3
+MAX_ROUNDS = 5
 _MAKEFILE = """\
 CXXFLAGS = -std=c++17 -Wall -Wextra
 test: tests.out
@@ -66,18 +66,28 @@ def suite_rows(settings: Settings) -> Iterator[Row]:
         sandbox = ("--sandbox", settings.sandbox)
         solution = [word for path in sorted(SOLUTION.iterdir()) for word in ("--solution", path)]
         timed([*GRADER, "new", "hw", "--from", "course", *solution, *sandbox], cwd=folder)
-        checks = []
-        for number in range(1 + min(settings.repeats, MAX_CHECKS)):
-            student = _write_submission(folder / f"student{number}", number)
-            check = timed([*GRADER, "check", "hw", student, *sandbox], cwd=folder)
-            if f"Score: {TESTS} / {TESTS}" not in check.output:
-                raise BenchmarkError(f"A right submission lost points:\n{check.output}")
-            checks.append(check.seconds)
+        rounds = [_round(settings, folder, n) for n in range(1 + min(settings.repeats, MAX_ROUNDS))]
         # The first is the warm-up.
-        ours, theirs = statistics.median(checks[1:]), timed(["make", "test"], cwd=folder / "course")
-        measure = f"One check of a {course.title} assignment, over its clean `make test`"
-        basis = f"{ours:.2f} s against {theirs.seconds:.2f} s"
-        yield Row(measure, ours / theirs.seconds, course.limit, " x", basis)
+        own, provided, clean = map(statistics.median, zip(*rounds[1:], strict=True))
+        measures = {
+            f"One check of a {course.title} assignment, over its clean `make test`": own,
+            "The same where the student's header is the solution's": provided,
+        }
+        for measure, seconds in measures.items():
+            basis = f"{seconds:.2f} s against {clean:.2f} s"
+            yield Row(measure, seconds / clean, course.limit, " x", basis)
+
+
+def _round(settings: Settings, folder: Path, number: int) -> list[float]:
+    """The seconds of both checks and of `make test`, taken by turns since the machine drifts."""
+    seconds = []
+    for own_header in (True, False):
+        student = _write_submission(folder / f"student-{own_header}-{number}", number, own_header)
+        check = timed([*GRADER, "check", "hw", student, "--sandbox", settings.sandbox], cwd=folder)
+        if f"Score: {TESTS} / {TESTS}" not in check.output:
+            raise BenchmarkError(f"A right submission lost points:\n{check.output}")
+        seconds.append(check.seconds)
+    return [*seconds, timed(["make", "--always-make", "test"], cwd=folder / "course").seconds]
 
 
 def write_course(course: SuiteCourse, folder: Path) -> None:
@@ -100,12 +110,14 @@ def write_course(course: SuiteCourse, folder: Path) -> None:
     (folder / "tests.cpp").write_text("\n".join([*lines, ""]))
 
 
-def _write_submission(folder: Path, number: int) -> Path:
-    """The class differs in its header too, so the tests must be compiled anew for each student."""
+def _write_submission(folder: Path, number: int, own_header: bool) -> Path:
+    """With a header of the student's own, the tests must be compiled anew."""
     folder.mkdir()
     for path in SOLUTION.iterdir():
-        text = path.read_text().replace("places", f"places{number}")
-        (folder / path.name).write_text(
-            text.replace("private:", f"private: int own[{number + 1}];")
-        )
+        text = path.read_text()
+        if path.suffix == ".cpp":
+            text += f"int variant_{number} = {number};\n"
+        elif own_header:
+            text = text.replace("private:", f"private: int own[{number + 1}];")
+        (folder / path.name).write_text(text)
     return folder
