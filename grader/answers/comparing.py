@@ -188,10 +188,10 @@ class OutputJudge:
 
 def _shown(facts: Mapping[str, str], differing: list[str]) -> tuple[Shown, ...]:
     shown = islice(facts.items(), MAX_FACTS_SHOWN)
-    return tuple(_shown_fact(label, value, label in differing) for label, value in shown)
+    return tuple(_shown_fact(label, clip(value, 200), label in differing) for label, value in shown)
 
 
 # A class prints the same few facts over and over.
 @lru_cache(maxsize=4096)
 def _shown_fact(label: str, value: str, differs: bool) -> Shown:
-    return Shown(printable(label), clip(printable(value), 200), differs=differs)
+    return Shown(printable(label), printable(value), differs=differs)
