@@ -1,8 +1,7 @@
 """Whether a program's output is right: as text, by a checker, or through a reader of facts."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache, partial
-from itertools import islice
+from functools import partial
 
 from grader.answers.comparers import difference_at
 from grader.answers.comparison import MAX_SHOWN_CHARACTERS, Comparison, compare_stdout, compare_text
@@ -187,11 +186,7 @@ class OutputJudge:
 
 
 def _shown(facts: Mapping[str, str], differing: list[str]) -> tuple[Shown, ...]:
-    shown = islice(facts.items(), MAX_FACTS_SHOWN)
-    return tuple(_shown_fact(label, clip(value, 200), label in differing) for label, value in shown)
-
-
-# A class prints the same few facts over and over.
-@lru_cache(maxsize=4096)
-def _shown_fact(label: str, value: str, differs: bool) -> Shown:
-    return Shown(printable(label), printable(value), differs=differs)
+    return tuple(
+        Shown(printable(label), clip(printable(value), 200), differs=label in differing)
+        for label, value in list(facts.items())[:MAX_FACTS_SHOWN]
+    )
