@@ -228,6 +228,7 @@ class Grader:
         # The sessions are left first, which ends whatever the pool's threads still wait for.
         with pool or nullcontext(), self.builder.author_session.kept_open():
             ahead = [pool.submit(step) for step in steps] if pool else []
+            # On first use this probes the tools, so it waits until the other steps are under way.
             outcome = replace(outcome, toolchain=self.toolchain)
             with (
                 nullcontext(standby) if standby else self.sessions.open(submission) as opened,

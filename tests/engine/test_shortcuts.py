@@ -110,6 +110,7 @@ def test_only_what_many_files_share_is_precompiled():
     common = [start("iostream", "string")] * 4 + [start("iostream", "map")] * 4
     assert choose_preambles([*common, start("vector"), start()]) == (start("iostream"),)
     assert choose_preambles([*common[:4], *[start("iostream", flags=("-O2",))] * 4]) == ()
+    assert choose_preambles(common[:3]) == ()
     assert choose_preambles([start("stdio.h", "cstdlib")] * 99) == ()
 
 

@@ -41,11 +41,11 @@ class CShortcuts:
     def _cpp_commands(self, submission: Submission) -> list[Command]:
         prebuilt, commands = self._prebuilt, self._prebuilt.commands
         units = [unit for unit in submission.units if language_of(unit) == "cpp"]
-        if not (units and prebuilt.assignment.spec.build.cpp):
+        has_cpp = units and prebuilt.assignment.spec.build.cpp
+        if not (has_cpp and can_precompile(prebuilt.tools.compiler("cpp"))):
             return []
         files = {name: text.encode(errors="replace") for name, text in submission.sources.items()}
         return [
             commands.compile(unit, files, *commands.graded_flags(unit), strict=True)
             for unit in units
-            if can_precompile(prebuilt.tools.compiler("cpp"))
         ]

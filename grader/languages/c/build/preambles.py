@@ -16,6 +16,8 @@ FIRST_HEADER_GAIN = 6
 LEAST_GAIN = 40
 _C_HEADERS = "assert ctype errno float limits math stdint stdio stdlib string time"
 _STANDARD = re.compile(rf"<(?:[a-z_]+|bits/stdc\+\+\.h|(?:{_C_HEADERS.replace(' ', '|')})\.h)>")
+# The C library's headers are quick to read. A provided one may include slow ones.
+_QUICK = re.compile(r"<(?:c\w+|\w+\.h)>")
 _GAP = r"[ \t\n]+|//[^\n]*|/\*.*?\*/"
 _END = r"[ \t]*(?://[^\n]*)?\n"
 _INCLUDE = rf'#[ \t]*include[ \t]*(?P<name><[\w./+-]+>|"[\w./+-]+"){_END}'
@@ -79,9 +81,7 @@ def choose_preambles(starts: Sequence[Preamble]) -> tuple[Preamble, ...]:
 
 
 def _gain(preamble: Preamble) -> int:
-    """The C library's headers are quick to read. A provided one may include slow ones."""
-    quick = re.compile(r"<(?:c\w+|\w+\.h)>")
-    slow = sum(not quick.fullmatch(name) for name in preamble.headers)
+    slow = sum(not _QUICK.fullmatch(name) for name in preamble.headers)
     return FIRST_HEADER_GAIN + slow - 1 if slow else 0
 
 
